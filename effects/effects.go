@@ -1,0 +1,17 @@
+// Package effects carries out what a lifecycle asks for: commands, git, files and documents.
+// Each effect's arguments and result are declared in spec/effects.
+package effects
+
+import "github.com/machine/machine/machine"
+
+// Init must be the first call in main, and in TestMain, of a program that uses Handlers.
+// Commands run under a watcher, which is the same program started again;
+// in that process Init does not return.
+func Init() {}
+
+// Handlers returns the built-in effects by name.
+func Handlers() map[string]machine.Handler {
+	return map[string]machine.Handler{
+		// Keep this table sorted.
+	}
+}
