@@ -1,0 +1,144 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// FromYAML reads one YAML document. Scalars other than null become strings exactly as typed,
+// so that 0123 or 1e3 can still be a commit id. An empty document is nil.
+func FromYAML(text string) (Value, error) {
+	var result Value
+	dec := yaml.NewDecoder(strings.NewReader(text))
+	r := yamlReader{budget: len(text) + 100_000}
+	for {
+		var doc yaml.Node
+		if err := dec.Decode(&doc); err == io.EOF {
+			return result, nil
+		} else if err != nil {
+			return nil, err
+		}
+		v, err := r.value(doc.Content[0], 0)
+		switch {
+		case err != nil:
+			return nil, err
+		case v != nil && result != nil:
+			return nil, fmt.Errorf("line %d: a second YAML document starts; keep one", doc.Line)
+		case v != nil:
+			result = v
+		}
+	}
+}
+
+type yamlReader struct {
+	budget int // aliases can expand without bound
+}
+
+func (r *yamlReader) value(n *yaml.Node, depth int) (Value, error) {
+	if depth > maxDepth {
+		return nil, errDeep
+	}
+	if r.budget -= 1 + len(n.Value)/8; r.budget < 0 {
+		return nil, errors.New("YAML aliases expand too far")
+	}
+	switch n.Kind {
+	case yaml.AliasNode:
+		return r.value(n.Alias, depth+1)
+	case yaml.MappingNode:
+		return r.object(n, depth)
+	case yaml.SequenceNode:
+		list := List{}
+		for _, item := range n.Content {
+			v, err := r.value(item, depth+1)
+			if err != nil {
+				return nil, err
+			}
+			list = append(list, v)
+		}
+		return list, nil
+	}
+	if n.Tag == "!!null" {
+		return nil, nil
+	}
+	return n.Value, nil
+}
+
+func (r *yamlReader) object(n *yaml.Node, depth int) (Value, error) {
+	obj, seen := Object{}, map[string]bool{}
+	var merged List
+	for i := 0; i < len(n.Content); i += 2 {
+		key := n.Content[i]
+		v, err := r.value(n.Content[i+1], depth+1)
+		switch {
+		case err != nil:
+			return nil, err
+		case key.Kind != yaml.ScalarNode:
+			return nil, fmt.Errorf("line %d: a key must be plain text", key.Line)
+		case key.Tag == "!!merge":
+			if list, ok := v.(List); ok {
+				merged = append(merged, list...)
+			} else {
+				merged = append(merged, v)
+			}
+		case seen[key.Value]:
+			return nil, fmt.Errorf("line %d: key %q is repeated", key.Line, key.Value)
+		default:
+			seen[key.Value] = true
+			obj = append(obj, Field{key.Value, v})
+		}
+	}
+	for _, m := range merged {
+		fields, ok := m.(Object)
+		if !ok {
+			return nil, fmt.Errorf("line %d: << must name a mapping", n.Line)
+		}
+		for _, f := range fields {
+			if !seen[f.Key] {
+				seen[f.Key] = true
+				obj = append(obj, f)
+			}
+		}
+	}
+	return obj, nil
+}
+
+// YAML writes obj as a YAML mapping, in order and with its types.
+func YAML(obj Object) (string, error) {
+	var b strings.Builder
+	enc := yaml.NewEncoder(&b)
+	enc.SetIndent(2)
+	if err := errors.Join(enc.Encode(yamlNode(obj)), enc.Close()); err != nil {
+		return "", err
+	}
+	return b.String(), nil
+}
+
+func yamlNode(v Value) *yaml.Node {
+	n := &yaml.Node{Kind: yaml.ScalarNode}
+	switch v := v.(type) {
+	case Object:
+		n.Kind = yaml.MappingNode
+		for _, f := range v {
+			n.Content = append(n.Content, yamlNode(f.Key), yamlNode(f.Value))
+		}
+	case List:
+		n.Kind, n.Style = yaml.SequenceNode, yaml.FlowStyle
+		for _, item := range v {
+			n.Content = append(n.Content, yamlNode(item))
+		}
+	case string:
+		n.Tag, n.Value = "!!str", v
+		if !printable(v) {
+			n.Style = yaml.DoubleQuotedStyle // stays on one line
+		}
+	case nil:
+		n.Value = "null"
+	default:
+		n.Value = fmt.Sprint(v)
+	}
+	return n
+}
