@@ -1,0 +1,132 @@
+package effects
+
+// Makes sure that a worktree is at a path, on a branch. It creates the branch or attaches it,
+// restores a worktree that was deleted by hand, and repairs the links of one that was moved.
+effect: "git.worktree": {
+	with: {
+		// Any checkout of the repository. Default: run.dir.
+		dir?: string
+		// Relative to the main checkout. A path inside it is added to info/exclude.
+		path!:   string
+		branch!: string
+		// Where a new branch starts. Default: HEAD of the main checkout.
+		base?: string
+		// Make it a problem if the branch or the worktree already exists.
+		fresh?: bool
+	}
+	out: {
+		// Why nothing was done, or "": the path holds something else, the branch is checked
+		// out elsewhere, or its name is not valid.
+		problem: string
+		// The absolute path, with symbolic links resolved.
+		path: string
+		head: string
+		// Whether this effect made the folder, which then needs setting up.
+		created: bool
+	}
+}
+
+// Commits exactly one tree on the branch of a checkout, whose files it leaves alone.
+// The pre-commit and commit-msg hooks run, and commit.gpgSign is obeyed.
+// If HEAD already has the tree, that is the commit.
+effect: "git.commit": {
+	with: {
+		// Default: run.dir.
+		dir?:     string
+		tree!:    string
+		message!: string
+		// The branch that dir must be on. Default: any.
+		branch?: string
+		// Files that a hook may change.
+		ignore?: #Paths
+		// A base commit. If commits after it touch a file that tree has as in the base, one commit
+		// replaces them, so that file stays out of the history. They are kept under refs/machine/.
+		tidy?: string
+		// A duration, for each hook. Default: no limit.
+		timeout?: string
+	}
+	out: {
+		// Why nothing was committed, or "": a hook refused or changed files, or dir is off branch.
+		problem: string
+		commit:  string
+	}
+}
+
+// Works out what a branch would become if a commit were merged into it.
+// No checkout or branch changes; a merge commit is kept under refs/machine/.
+effect: "git.merge": {
+	with: {
+		// Default: run.dir.
+		dir?:     string
+		branch!:  string
+		commit!:  string
+		message!: string
+		// The commit that the work was compared with. The branch must still hold it.
+		base?: string
+	}
+	out: {
+		// "forward": the branch can fast-forward to the commit. "merged": it takes a merge commit.
+		// "contained": it holds the commit already. "rewound": it has lost base, which a merge
+		// would bring back.
+		status: "forward" | "merged" | "contained" | "conflict" | "rewound"
+		// Where the branch is now.
+		onto: string
+		// What it would become, and that commit's tree; "" for a conflict or a rewound branch.
+		commit:    string
+		tree:      string
+		conflicts: #Listing
+	}
+}
+
+// Fast-forwards a branch from one commit to another, with the checkout that has it, if any.
+// It never stashes or overwrites: other uncommitted work there stays as it is.
+effect: "git.land": {
+	with: {
+		// Default: run.dir.
+		dir?:    string
+		branch!: string
+		from!:   string
+		to!:     string
+	}
+	out: {
+		// "landed": the branch holds to. "moved": it is not at from. "blocked": something in its
+		// checkout is in the way. Only "landed" changes anything.
+		status: "landed" | "moved" | "blocked"
+		// What is in the way, or "".
+		problem: string
+		// Where the branch is now.
+		head: string
+	}
+}
+
+// Removes a worktree and its branch, and loses nothing. Files that git ignores move to a folder
+// of the run. Work that has not landed stops the removal, or with discard is saved first.
+effect: "git.cleanup": {
+	with: {
+		// Another checkout of the repository. Default: run.dir.
+		dir?:    string
+		path!:   string
+		branch!: string
+		// The branch that holds the landed work. Without it, no commit counts as landed.
+		into?: string
+		// Save unlanded work as a commit under refs/machine/, and go on.
+		discard?: bool
+		// Leave the branch at this commit instead of deleting it.
+		rewind?: string
+		// Files that are not work. New ones are treated as those that git ignores.
+		ignore?: #Paths
+		// Globs of ignored files and folders that are deleted instead of moved.
+		disposable?: [...string]
+	}
+	out: {
+		// Why the worktree or the branch is still there, or "".
+		problem: string
+		// Whether the worktree is gone, and whether the branch is gone or rewound.
+		removed:        bool
+		branch_removed: bool
+		// The ref of the discarded work, or "".
+		saved: string
+		// The folder that holds the ignored files, or "".
+		leftovers: string
+	}
+}
