@@ -13,5 +13,16 @@ func Init() {}
 func Handlers() map[string]machine.Handler {
 	return map[string]machine.Handler{
 		// Keep this table sorted.
+		"doc.markdown": machine.Func(docMarkdown),
+		"doc.records":  machine.Func(docRecords),
+		"doc.yaml":     machine.Func(docYAML),
+		"file.append":  machine.Func(fileAppend),
+		"file.create":  machine.Func(fileCreate),
+		"file.glob":    machine.Func(fileGlob),
+		"file.move":    machine.Func(fileMove),
+		"file.read":    machine.Func(fileRead),
+		"file.remove":  machine.Func(fileRemove),
+		"file.stat":    machine.Func(fileStat),
+		"file.write":   machine.Func(fileWrite),
 	}
 }

@@ -142,3 +142,13 @@ func yamlNode(v Value) *yaml.Node {
 	}
 	return n
 }
+
+// Mapping reads YAML that must be a mapping, or empty.
+func Mapping(text string) (Object, error) {
+	v, err := FromYAML(text)
+	obj, ok := v.(Object)
+	if err == nil && !ok && v != nil {
+		err = errors.New("want a mapping of `key: value` lines")
+	}
+	return obj, err
+}

@@ -1,0 +1,73 @@
+package effects
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"syscall"
+
+	"github.com/machine/machine/effects/document"
+	"github.com/machine/machine/machine"
+)
+
+// maxTextSize bounds what a reader puts in the journal.
+const maxTextSize = 4 << 20
+
+// fileFound is what every reader reports, so that a spec can branch on a file that it cannot use.
+type fileFound struct {
+	OK      bool   `json:"ok"`
+	Exists  bool   `json:"exists"`
+	Problem string `json:"problem"`
+	Hash    string `json:"hash"`
+}
+
+func (f *fileFound) fail(name string, err error) {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	f.OK, f.Problem = false, fmt.Sprintf("%s: %v", name, err)
+}
+
+type fileReadWith struct {
+	Path string `json:"path"`
+}
+
+type fileReadOut struct {
+	fileFound
+	Text string `json:"text"`
+}
+
+func fileRead(_ context.Context, req machine.Request, with fileReadWith) (fileReadOut, error) {
+	return readTextFile(req, with.Path), nil
+}
+
+func readTextFile(req machine.Request, name string) (out fileReadOut) {
+	path := req.Path(name)
+	info, err := os.Stat(path)
+	out.Exists = !isAbsent(err)
+	var data []byte
+	switch {
+	case err != nil:
+	case !info.Mode().IsRegular():
+		err = errors.New("not a regular file")
+	case info.Size() > maxTextSize:
+		err = fmt.Errorf("larger than %d MiB", maxTextSize>>20)
+	default:
+		data, err = os.ReadFile(path)
+	}
+	if err == nil {
+		out.Hash = fmt.Sprintf("%x", sha256.Sum256(data))
+		out.Text, err = document.Text(data)
+	}
+	if out.OK = true; err != nil {
+		out.fail(name, err)
+	}
+	return out
+}
+
+func isAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
