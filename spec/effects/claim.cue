@@ -1,0 +1,55 @@
+package effects
+
+// Takes the next number of a counter that all runs share. No number is given twice.
+effect: "id.next": {
+	with: {
+		counter: string
+		// The highest number known to be in use elsewhere.
+		above?: int
+	}
+	out: n: int
+}
+
+// Takes a place in a pool if one is free now. To wait for one, use `await: claim`.
+// The run keeps it until claim.release or its end.
+effect: "claim.take": {
+	with: {
+		pool: string
+		// How many runs may hold a place at once. Default: 1.
+		capacity?: int
+		// Paths or globs that no other holder's may overlap.
+		paths?: [...string]
+	}
+	out: {
+		granted: bool
+		// The runs in the way.
+		blockers: [...string]
+	}
+}
+
+// Takes the lowest free numbers of a range, such as ports: all that are asked for, or none.
+// The run keeps them until claim.release or its end.
+effect: "claim.numbers": {
+	with: {
+		pool:  string
+		from:  int
+		to:    int
+		count: int
+	}
+	out: {
+		granted: bool
+		numbers: [...int]
+		// How many were free.
+		free: int
+	}
+}
+
+// Gives up the run's place or numbers in a pool, if it has any.
+effect: "claim.release": {
+	with: {
+		pool: string
+		// Only these numbers.
+		numbers?: [...int]
+	}
+	out: {}
+}

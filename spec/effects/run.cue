@@ -1,0 +1,74 @@
+package effects
+
+// A run, as other runs see it.
+#RunInfo: {
+	id:        string
+	lifecycle: string
+	state:     string
+	phase:     "waiting" | "awaiting" | "gate" | "running" | "interrupted" | "final"
+	// When it was started and when it last moved, as RFC 3339.
+	started: string
+	updated: string
+	// The same, as seconds.
+	updated_unix: int
+	parent?:      string
+	owner?:       string
+	// What it was started with, its summary and its return. A brief query leaves these out.
+	args?: {...}
+	summary?: {...}
+	returns?: {...}
+}
+
+// Starts a child run and advances it to its first pause.
+// A child that turns the start down, and an id that is in use, are errors.
+effect: "run.start": {
+	with: {
+		// Found as by `machine start`, policy file included.
+		lifecycle: string
+		// Default: the lifecycle's name and a number.
+		id?: string
+		// The child's input.
+		args?: {...}
+		// Where the child is started. Default: run.dir.
+		dir?: string
+	}
+	out: #RunInfo
+}
+
+// Sends an event to another run, or with none resumes it. It cannot pass a gate.
+effect: "run.step": {
+	with: {
+		id:     string
+		event?: string
+		args?: {...}
+	}
+	out: {
+		#RunInfo
+
+		// Why that run refused, if it did.
+		refusal?: string
+	}
+}
+
+// Lists runs, newest first, or in the order of ids. The asking run is left out.
+effect: "run.query": {
+	with: {
+		// An id that no run has is left out.
+		ids?: [...string]
+		lifecycles?: [...string]
+		parent?: string
+		// Only runs that have ended, or only those that have not.
+		finished?: bool
+		// Leaves out args, summary and returns, which is much quicker for many runs.
+		brief?: bool
+		// The most that runs may hold.
+		limit?: int
+	}
+	out: {
+		runs: [...#RunInfo]
+		// How many match, whatever the limit.
+		total: int
+		// Runs that match but cannot be read.
+		damaged: [...string]
+	}
+}

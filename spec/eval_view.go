@@ -1,0 +1,102 @@
+package spec
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+)
+
+// A View is what a paused run shows.
+type View struct {
+	Instruct string          `json:"instruct,omitempty"`
+	Ask      string          `json:"ask,omitempty"`
+	Scope    *Scope          `json:"scope,omitempty"`
+	Await    *Await          `json:"await,omitempty"`
+	Summary  json.RawMessage `json:"summary,omitempty"`
+	Returns  json.RawMessage `json:"returns,omitempty"`
+	// Warning says why there is no summary. A fault in a mere view never holds a run up.
+	Warning string `json:"warning,omitempty"`
+}
+
+// A Scope is where a worker may act.
+type Scope struct {
+	Dir    string   `json:"dir"`
+	Write  []string `json:"write"`
+	NoRead []string `json:"no_read,omitempty"`
+}
+
+// An Await is what an awaiting state waits for.
+type Await struct {
+	Runs  []string `json:"runs,omitempty"`
+	Any   bool     `json:"any,omitempty"`
+	Claim *Claim   `json:"claim,omitempty"`
+}
+
+// A Claim asks for a place in a pool.
+type Claim struct {
+	Pool     string   `json:"pool"`
+	Capacity int      `json:"capacity,omitempty"`
+	Paths    []string `json:"paths,omitempty"`
+}
+
+// View evaluates what a run that pauses at n shows.
+func (s *Spec) View(n Node, f Facts) (View, error) {
+	state := s.State(n.State)
+	var paths [][]string
+	if n.Gate {
+		paths = append(paths, []string{"states", n.State, "gate", "ask"})
+	} else {
+		for _, name := range state.Shows {
+			paths = append(paths, []string{"states", n.State, name})
+		}
+		if state.Kind == Awaiting {
+			paths = append(paths, []string{"states", n.State, "await"})
+		}
+	}
+	if s.Summary {
+		paths = append(paths, []string{"summary"})
+	}
+	var view View
+	if paths == nil {
+		return view, nil
+	}
+	values, err := s.pick(f, paths...)
+	for i := 0; err == nil && i < len(values); i++ {
+		v, name := values[i], paths[i][len(paths[i])-1]
+		what := "the " + name + " of state " + n.State
+		switch name {
+		case "ask":
+			view.Ask, err = decode[string](v, state.Pos, what)
+		case "instruct":
+			view.Instruct, err = decode[string](v, state.Pos, what)
+			view.Instruct = strings.TrimSpace(view.Instruct)
+		case "scope":
+			view.Scope, err = decode[*Scope](v, state.Pos, what)
+		case "await":
+			view.Await, err = decode[*Await](v, state.Pos, what)
+		case "returns":
+			if view.Returns, err = encode(v, state.Pos, what); err == nil && s.Format != nil {
+				err = within(s.CheckReturn(view.Returns), state.Pos, what+" do not fit the format")
+			}
+		case "summary":
+			var broken error
+			if view.Summary, broken = encode(v, "", "summary"); broken != nil {
+				view.Warning = broken.Error()
+			}
+		}
+	}
+	return view, err
+}
+
+// within places errors about data at the part of the spec that made the data.
+func within(err error, pos, what string) error {
+	errs, ok := err.(Errors)
+	if !ok {
+		return err
+	}
+	errs = slices.Clone(errs)
+	for i := range errs {
+		errs[i].Pos, errs[i].Message = pos, what+": "+errs[i].Message
+	}
+	return errs
+}

@@ -1,0 +1,138 @@
+// Package schema declares the fields of a lifecycle.
+// The loader refuses any field that is not listed here.
+package schema
+
+#Lifecycle: {
+	name!:    string
+	doc?:     string
+	initial!: string
+	states!: [string]: #State
+	// Policy values with defaults, fixed at load.
+	settings?: {...}
+	// What start takes.
+	input?: {...}
+	// The run's memory: its schema and first values.
+	vars?: {...}
+	// Supplied by the runtime; see #Run.
+	run?: _
+	// Events accepted in every unfinished state.
+	on?: [string]: #Handler
+	// A view computed at each pause.
+	summary?: {...}
+	rules?: [string]: #Rule
+	format?: #Format
+}
+
+#Run: {
+	id:      string
+	dir:     string
+	state:   string
+	phase:   string
+	now:     string
+	unix:    int
+	parent?: string
+	owner?:  string
+	caller?: string
+	error?:  string
+}
+
+#State: {
+	doc?:      string
+	gate?:     #Gate
+	instruct?: string
+	scope?:    #Scope
+	on?: [string]: #Handler | false
+	await?: #Await
+	do?: [string]: #Effect
+	next?: [...#Branch]
+	// The state that an effect's error leads to.
+	fail?:  string
+	final?: true
+	returns?: {...}
+}
+
+#Handler: {
+	doc?: string
+	// What the event takes.
+	data?: {...}
+	do?: [string]: #Effect
+	next!: [...#Branch]
+	fail?: string
+}
+
+#Branch: {
+	when?: bool
+	to?:   string
+	set?: {...} | [...#Change]
+	// The branch is taken, and the command exits 3.
+	refuse?: string
+	// The branch is taken, and the command prints this.
+	say?: string
+	// The command is turned down with exit 3.
+	deny?: string
+	// The command is turned down with exit 2.
+	invalid?: string
+}
+
+#Change: {
+	path!: [...(string | int)]
+	value!: _
+}
+
+#Effect: {
+	effect!: string
+	with?: {...}
+	when?: bool
+	after?: string | [...string]
+	// Repeating it after an interruption needs a person's approval.
+	once?: bool
+}
+
+#Gate: {
+	ask!:    string
+	reject!: string | #Handler
+	// What approve takes.
+	data?: {...}
+	bind?: #Bind
+	// Events by which the worker may withdraw.
+	on?: [string]: #Handler | false
+}
+
+#Bind: {
+	effect!: string
+	with?: {...}
+}
+
+#Await: {
+	runs?: [...string]
+	any?: bool
+	claim?: {
+		pool!:     string
+		capacity?: int
+		paths?: [...string]
+	}
+}
+
+#Scope: {
+	dir!: string
+	write!: [...string]
+	no_read?: [...string]
+}
+
+#Rule: {
+	doc?:  string
+	from?: string
+	to!:   string
+	through?: string | [...string]
+	approved?: string | [...string]
+}
+
+#Format: {
+	fence?:      string
+	max_tokens?: int
+	shorten?:    string
+	key!:        string
+	order?: [...string]
+	common?: {...}
+	outcomes!: [string]: {...}
+}

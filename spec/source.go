@@ -1,0 +1,216 @@
+package spec
+
+import (
+	"crypto/sha256"
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cuelang.org/go/cue/parser"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+//go:embed */*.cue lifecycles
+var shipped embed.FS
+
+// Shipped is the CUE module that is built into the program: the schemas, the
+// importable packages and, under lifecycles/, the built-in lifecycles.
+func Shipped() fs.FS { return shipped }
+
+const (
+	// Module prefixes the import path of every shipped package.
+	Module = "github.com/machine/machine/spec"
+	// Folder holds a project's own specs and policy files.
+	Folder = ".machine"
+
+	builtinPrefix = "builtin/"
+	maxSourceSize = 4 << 20
+)
+
+// A Source is all the CUE text that a lifecycle is made of.
+type Source struct {
+	Files []File `json:"files"`
+}
+
+// A File is one CUE file of a Source.
+type File struct {
+	Name    string `json:"name"`              // as errors show it
+	Package string `json:"package,omitempty"` // the shipped package it belongs to; empty for the lifecycle's own
+	Policy  bool   `json:"policy,omitempty"`
+	Text    string `json:"text"`
+}
+
+// Hash identifies the source by its content.
+func (s Source) Hash() string {
+	h := sha256.New()
+	for _, f := range s.Files {
+		fmt.Fprintf(h, "%q %q %t %d\n", f.Name, f.Package, f.Policy, len(f.Text))
+		io.WriteString(h, f.Text)
+	}
+	return fmt.Sprintf("%x", h.Sum(nil))
+}
+
+// Builtins lists the lifecycles that ship with the program.
+func Builtins() []string {
+	entries, _ := shipped.ReadDir("lifecycles") // embedded, so it is there
+	var names []string
+	for _, e := range entries {
+		if e.IsDir() {
+			names = append(names, e.Name())
+		}
+	}
+	return names
+}
+
+// Names lists the lifecycles and policy files in a project's own folder.
+func Names(project fs.FS) []string {
+	entries, _ := fs.ReadDir(project, Folder) // no folder, no names
+	var names []string
+	for _, e := range entries {
+		name, isFile := strings.CutSuffix(e.Name(), ".cue")
+		if strings.HasPrefix(name, ".") {
+			continue
+		}
+		if files, _ := cueFiles(project, path.Join(Folder, name)); isFile || len(files) > 0 {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Find reads the lifecycle that a command line names. A bare name is looked
+// up in the main checkout at root; a path is relative to dir.
+func Find(name, root, dir string) (Source, error) {
+	full := name
+	if !filepath.IsAbs(name) {
+		full = filepath.Join(dir, name)
+	}
+	if !strings.ContainsRune(name, '/') && !strings.HasSuffix(name, ".cue") && name != "." && name != ".." {
+		project := os.DirFS(root)
+		known := slices.Contains(Builtins(), name) || slices.Contains(Names(project), name)
+		if files, _ := cueFiles(os.DirFS(full), "."); known || len(files) == 0 {
+			return Named(project, name)
+		}
+	}
+	info, err := os.Stat(full)
+	if err != nil {
+		return Source{}, fault("", "", "cannot read the spec %s: %v", name, errors.Unwrap(err))
+	}
+	if parent := filepath.Dir(full); filepath.Base(parent) == Folder {
+		return Named(os.DirFS(filepath.Dir(parent)), strings.TrimSuffix(filepath.Base(full), ".cue"))
+	}
+	base, names := filepath.Dir(full), []string{filepath.Base(full)}
+	if info.IsDir() {
+		base = full
+		if names, err = cueFiles(os.DirFS(base), "."); err != nil || len(names) == 0 {
+			return Source{}, fault("", "", "the folder %s holds no readable .cue file", name)
+		}
+	}
+	prefix := base
+	if rel, err := filepath.Rel(root, base); err == nil && filepath.IsLocal(rel) {
+		prefix = rel
+	}
+	var src Source
+	if err := src.read(os.DirFS(base), names, prefix, File{}); err != nil {
+		return Source{}, err
+	}
+	return src.withImports()
+}
+
+// Named reads the lifecycle called name from a project's files, which may be
+// a checkout or a git tree, or else from the built-ins.
+func Named(project fs.FS, name string) (Source, error) {
+	var src Source
+	own, err := cueFiles(project, path.Join(Folder, name))
+	switch {
+	case errors.Is(err, fs.ErrPermission):
+		return Source{}, fault("", "", "cannot read the spec: %v", err)
+	case len(own) > 0:
+		err = src.read(project, own, "", File{})
+	default:
+		files, _ := cueFiles(shipped, path.Join("lifecycles", name))
+		err = src.read(shipped, files, builtinPrefix, File{})
+	}
+	if err != nil {
+		return Source{}, err
+	}
+	file := path.Join(Folder, name+".cue")
+	if _, err := fs.Lstat(project, file); !errors.Is(err, fs.ErrNotExist) && fs.ValidPath(file) {
+		if err := src.read(project, []string{file}, "", File{Policy: len(src.Files) > 0}); err != nil {
+			return Source{}, err
+		}
+	}
+	if len(src.Files) == 0 {
+		known := append(Builtins(), Names(project)...)
+		slices.Sort(known)
+		return Source{}, fault("", choices(name, slices.Compact(known)), "no lifecycle is called %q", name)
+	}
+	return src.withImports()
+}
+
+// cueFiles lists the CUE files of dir, leaving out editors' hidden ones.
+func cueFiles(fsys fs.FS, dir string) ([]string, error) {
+	entries, err := fs.ReadDir(fsys, dir)
+	var names []string
+	for _, e := range entries {
+		if !e.IsDir() && strings.HasSuffix(e.Name(), ".cue") && !strings.HasPrefix(e.Name(), ".") {
+			names = append(names, path.Join(dir, e.Name()))
+		}
+	}
+	return names, err
+}
+
+// read adds the named files, each as a copy of like.
+func (s *Source) read(fsys fs.FS, names []string, prefix string, like File) error {
+	for _, name := range names {
+		like.Name = path.Join(prefix, name)
+		if info, err := fs.Stat(fsys, name); err == nil && info.Size() > maxSourceSize {
+			return fault("", "", "%s is larger than the limit of %d MiB", like.Name, maxSourceSize>>20)
+		}
+		text, err := fs.ReadFile(fsys, name)
+		if err == nil {
+			text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+		}
+		if err != nil {
+			return fault("", "", "cannot read the spec %s: %v", like.Name, err)
+		}
+		like.Text = strings.ReplaceAll(string(text), "\r\n", "\n")
+		s.Files = append(s.Files, like)
+	}
+	return nil
+}
+
+// withImports adds the shipped packages that s imports, directly or not.
+// Load reports the imports that cannot be met.
+func (s Source) withImports() (Source, error) {
+	seen := map[string]bool{}
+	for i := 0; i < len(s.Files); i++ {
+		file, err := parser.ParseFile(s.Files[i].Name, s.Files[i].Text, parser.ImportsOnly)
+		if err != nil {
+			continue
+		}
+		for imp := range file.ImportSpecs() {
+			importPath, _ := strconv.Unquote(imp.Path.Value)
+			pkg, ok := strings.CutPrefix(importPath, Module+"/")
+			if !ok || seen[pkg] || strings.Contains(pkg, "/") {
+				continue
+			}
+			seen[pkg] = true
+			files, _ := cueFiles(shipped, pkg)
+			if err := s.read(shipped, files, builtinPrefix, File{Package: pkg}); err != nil {
+				return Source{}, err
+			}
+		}
+	}
+	return s, nil
+}
