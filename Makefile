@@ -1,0 +1,44 @@
+STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
+VERSION     ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PLATFORMS   := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
+
+.PHONY: build install demo test lint fmt bench dist clean
+
+build:
+	go build -o .build/machine ./cmd/machine
+
+install:
+	go install ./cmd/machine
+
+demo: build
+	@sh docs/demo.sh .build/machine
+
+test:
+	go test -timeout 30m ./...
+
+lint:
+	@files=$$(gofmt -l cmd effects machine spec testscript) && test -z "$$files" || { echo "run make fmt:" $$files; exit 1; }
+	go run ./cmd/internal/cuefmt spec
+	go vet ./...
+	go run $(STATICCHECK) ./...
+	go mod tidy -diff
+
+fmt:
+	gofmt -w cmd effects machine spec testscript
+	go run ./cmd/internal/cuefmt -w spec
+
+bench:
+	go test -run '^$$' -bench . ./...
+
+dist:
+	rm -rf .build/dist
+	set -e; for p in $(PLATFORMS); do \
+		name=machine-$(VERSION)-$$p; \
+		CGO_ENABLED=0 GOOS=$${p%-*} GOARCH=$${p#*-} go build -trimpath -ldflags='-s -w' -o .build/dist/$$name/machine ./cmd/machine; \
+		cp -R README.md docs .build/dist/$$name; \
+		tar -C .build/dist -czf .build/dist/$$name.tar.gz $$name; \
+		rm -r .build/dist/$$name; \
+	done
+
+clean:
+	rm -rf .build

@@ -1,0 +1,145 @@
+// Package testscript runs scenarios: scripts that use the machine program in a scratch git repository.
+// It serves both `machine test` and this project's own suite. docs/testing.md describes the language.
+package testscript
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	script "github.com/rogpeppe/go-internal/testscript"
+)
+
+// A Runner runs scenarios. It may run several at once.
+type Runner struct {
+	Program string        // the absolute path of the program that scenarios know as machine
+	Specs   string        // a folder to copy to .machine in each repository, or ""
+	Env     []string      // further variables, as NAME=value
+	Update  bool          // rewrite the files that cmp finds different
+	Verbose bool          // log every line, not only the part that failed
+	Keep    bool          // keep the scratch folder, and name it in the log
+	Timeout time.Duration // for one scenario; zero means five minutes
+}
+
+// A Result is what came of one scenario.
+type Result struct {
+	Failed  bool
+	Skipped bool
+	Log     string
+	Taken   []Branch // each once, in the order first taken
+}
+
+// A Branch names one branch of a lifecycle.
+type Branch struct {
+	Lifecycle string `json:"lifecycle"`
+	ID        string `json:"branch"`
+}
+
+// Find lists the scenarios at or under paths. Finding none is an error.
+func Find(paths ...string) ([]string, error) {
+	var files []string
+	for _, root := range paths {
+		if info, err := os.Stat(root); err != nil {
+			return nil, err
+		} else if !info.IsDir() {
+			files = append(files, filepath.Clean(root))
+			continue
+		}
+		err := fs.WalkDir(os.DirFS(root), ".", func(path string, d fs.DirEntry, err error) error {
+			if err == nil && !d.IsDir() && filepath.Ext(path) == ".txtar" && !strings.HasPrefix(d.Name(), ".") {
+				files = append(files, filepath.Join(root, path))
+			}
+			return err
+		})
+		if err != nil {
+			return nil, fmt.Errorf("search %s: %w", root, err)
+		}
+	}
+	if files = slices.DeleteFunc(files, isFixture); len(files) == 0 {
+		return nil, fmt.Errorf("no scenarios (*.txtar) in %s", strings.Join(paths, ", "))
+	}
+	slices.Sort(files)
+	return slices.Compact(files), nil
+}
+
+var prepare = sync.OnceFunc(func() {
+	// The conditions [short] and [net] read the testing package's flags.
+	if !flag.Parsed() {
+		testing.Init()
+		flag.CommandLine.Parse(nil)
+	}
+	leaveTerminal()
+})
+
+// Run runs the scenario in file. The first call gives up this process's controlling terminal,
+// so that no scenario can prompt the person who runs it.
+func (r Runner) Run(file string) Result {
+	prepare()
+	s := &scenario{Runner: r, file: file, deadline: time.Now().Add(cmp.Or(r.Timeout, 5*time.Minute))}
+	params := script.Params{
+		Files:              []string{file},
+		Setup:              s.setup,
+		Cmds:               s.commands(),
+		UpdateScripts:      r.Update,
+		RequireUniqueNames: true,
+		TestWork:           r.Keep,
+		Deadline:           s.deadline,
+	}
+	t := reporter{&s.result, r.Verbose}
+	t.Run(file, func(t script.T) { script.RunT(t, params) })
+	return s.result
+}
+
+// A scenario is one script being run.
+type scenario struct {
+	Runner
+	file     string
+	deadline time.Time
+	work     string // $WORK
+	result   Result
+}
+
+// A reporter stands in for testing.T.
+type reporter struct {
+	result  *Result
+	verbose bool
+}
+
+func (t reporter) Parallel()       {}
+func (t reporter) Verbose() bool   { return t.verbose }
+func (t reporter) Log(args ...any) { t.result.Log += fmt.Sprint(args...) }
+
+func (t reporter) Fatal(args ...any) {
+	t.result.Log += fmt.Sprintln(args...)
+	t.FailNow()
+}
+
+func (t reporter) FailNow() {
+	t.result.Failed = true
+	runtime.Goexit()
+}
+
+func (t reporter) Skip(args ...any) {
+	t.result.Log += fmt.Sprintln(args...)
+	t.result.Skipped = true
+	runtime.Goexit()
+}
+
+// Run gives f a goroutine that FailNow and Skip can end.
+func (t reporter) Run(_ string, f func(script.T)) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		f(t)
+	}()
+	<-done
+}
