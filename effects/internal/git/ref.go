@@ -1,0 +1,113 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+const heads = "refs/heads/"
+
+// Commit returns the id of the commit that rev names, or "" if there is none.
+func (r *Repo) Commit(ctx context.Context, rev string) (string, error) {
+	return r.lookup(ctx, "rev-parse", "-q", "--verify", "--end-of-options", rev+"^{commit}")
+}
+
+// MustCommit is Commit for a rev that has to exist.
+func (r *Repo) MustCommit(ctx context.Context, rev string) (string, error) {
+	id, err := r.Commit(ctx, rev)
+	if err == nil && id == "" {
+		return "", problemf("%s has no commit %q", r.Root, rev)
+	}
+	return id, err
+}
+
+// Tip returns the commit of a branch that has to exist.
+func (r *Repo) Tip(ctx context.Context, branch string) (string, error) {
+	id, err := r.Commit(ctx, heads+branch)
+	if err == nil && id == "" {
+		return "", problemf("%s has no branch %s; if it was renamed or deleted, create it again", r.Root, branch)
+	}
+	return id, err
+}
+
+// Tree returns the id of the tree that rev, a tree or commit, names.
+func (r *Repo) Tree(ctx context.Context, rev string) (string, error) {
+	id, err := r.lookup(ctx, "rev-parse", "-q", "--verify", "--end-of-options", rev+"^{tree}")
+	if err == nil && id == "" {
+		return "", problemf("%s has no tree or commit %q", r.Root, rev)
+	}
+	return id, err
+}
+
+// MergeBase returns the newest commit that two commit ids share, or "".
+func (r *Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
+	if a == b {
+		return a, nil
+	}
+	return r.lookup(ctx, "merge-base", a, b)
+}
+
+// Holds reports whether the commit id tip is ancestor or descends from it.
+func (r *Repo) Holds(ctx context.Context, tip, ancestor string) (bool, error) {
+	base, err := r.MergeBase(ctx, tip, ancestor)
+	return base == ancestor, err
+}
+
+// Ahead counts the commits that the id tip has and base lacks.
+func (r *Repo) Ahead(ctx context.Context, tip, base string) (int, error) {
+	out, err := r.ask(ctx, "rev-list", "--count", tip, "^"+base, "--")
+	if err != nil {
+		return 0, err
+	}
+	return strconv.Atoi(out)
+}
+
+// Advance moves the base of some work up to the newest commit that head shares with a branch.
+// It never moves back while head holds base: commits that the branch dropped are not the work's.
+func (r *Repo) Advance(ctx context.Context, base, head, branch string) (string, error) {
+	if head == base {
+		return base, nil
+	}
+	tip, err := r.Tip(ctx, branch)
+	if err != nil {
+		return "", err
+	}
+	shared, err := r.MergeBase(ctx, head, tip)
+	if err != nil || shared == "" || shared == base {
+		return base, err
+	}
+	if newer, err := r.Holds(ctx, shared, base); err != nil || newer {
+		return shared, err
+	}
+	if held, err := r.Holds(ctx, head, base); err != nil || held {
+		return base, err
+	}
+	return shared, nil
+}
+
+// RunRef names a ref that belongs to a run.
+func RunRef(run, kind, name string) string {
+	return "refs/machine/" + refComponent(run) + "/" + kind + "/" + refComponent(name)
+}
+
+// refComponent escapes what git does not allow between the slashes of a ref.
+func refComponent(s string) string {
+	var b strings.Builder
+	for i, c := range []byte(s) {
+		plain := c == '-' || c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+		dot := c == '.' && i > 0 && s[i-1] != '.' && s[i:] != "." && s[i:] != ".lock"
+		if plain || dot {
+			b.WriteByte(c)
+		} else {
+			fmt.Fprintf(&b, "%%%02X", c)
+		}
+	}
+	return b.String()
+}
+
+// Keep points ref at an object, which garbage collection then spares.
+func (r *Repo) Keep(ctx context.Context, ref, id string) error {
+	return r.write(ctx, "update-ref", ref, id)
+}

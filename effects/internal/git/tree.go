@@ -1,0 +1,146 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Change is a file that differs between two trees, as it is in the second.
+type Change struct {
+	Path     string
+	mode, id string // zeros if it is absent
+}
+
+// Diff compares the ids of two trees or commits. A rename is two changes.
+func (r *Repo) Diff(ctx context.Context, from, to string) ([]Change, error) {
+	if from == to {
+		return nil, nil
+	}
+	out, err := r.ask(ctx, "diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to, "--")
+	if err != nil {
+		return nil, err
+	}
+	var changes []Change
+	for pair := range slices.Chunk(records(out), 2) {
+		fields := strings.Fields(pair[0]) // :mode mode id id status
+		changes = append(changes, Change{Path: pair[1], mode: fields[1], id: fields[3]})
+	}
+	return changes, nil
+}
+
+// Changed names the files of Diff.
+func (r *Repo) Changed(ctx context.Context, from, to string) ([]string, error) {
+	changes, err := r.Diff(ctx, from, to)
+	var paths []string
+	for _, c := range changes {
+		paths = append(paths, c.Path)
+	}
+	return paths, err
+}
+
+// Stat returns the diffstat between two ids, and the number of lines added or removed.
+func (r *Repo) Stat(ctx context.Context, from, to string) (stat string, lines int, err error) {
+	out, err := r.ask(ctx, "diff-tree", "-r", "--no-renames", "--ignore-submodules=none", "--stat=100,70,200", from, to, "--")
+	// The last line is " 2 files changed, 3 insertions(+), 1 deletion(-)".
+	for _, part := range strings.Split(out[strings.LastIndexByte(out, '\n')+1:], ", ")[1:] {
+		count, _, _ := strings.Cut(part, " ")
+		n, _ := strconv.Atoi(count)
+		lines += n
+	}
+	return out, lines, err
+}
+
+// Graft returns the tree base, with the files that take accepts as they are in from.
+func (r *Repo) Graft(ctx context.Context, base, from string, take func(path string) bool) (string, error) {
+	changes, err := r.Diff(ctx, base, from)
+	if err != nil {
+		return "", err
+	}
+	var entries strings.Builder
+	for _, c := range changes {
+		if take(c.Path) {
+			fmt.Fprintf(&entries, "%s %s\t%s\x00", c.mode, c.id, c.Path)
+		}
+	}
+	if entries.Len() == 0 {
+		return base, nil
+	}
+	index, err := r.newIndex()
+	if err != nil {
+		return "", err
+	}
+	defer index.close()
+	if _, err := index.run(ctx, "", "read-tree", "--no-sparse-checkout", base); err != nil {
+		return "", err
+	}
+	if _, err := index.run(ctx, entries.String(), "update-index", "-z", "--index-info"); err != nil {
+		return "", err
+	}
+	return index.writeTree(ctx)
+}
+
+// A scratchIndex lets us build trees without touching what the user has staged.
+type scratchIndex struct {
+	repo *Repo
+	file string
+}
+
+func (r *Repo) newIndex() (*scratchIndex, error) {
+	dir, err := os.MkdirTemp("", "machine-index-")
+	if err != nil {
+		return nil, fmt.Errorf("make a scratch index: %w", err)
+	}
+	return &scratchIndex{r, filepath.Join(dir, "index")}, nil
+}
+
+// copyReal keeps the index's time too: by it git knows which entries are too recent to trust.
+func (x *scratchIndex) copyReal() error {
+	real, err := os.Open(filepath.Join(x.repo.gitDir, "index"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer real.Close()
+	info, err := real.Stat()
+	if err != nil {
+		return err
+	}
+	scratch, err := os.Create(x.file)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(scratch, real)
+	return errors.Join(err, scratch.Close(), os.Chtimes(x.file, info.ModTime(), info.ModTime()))
+}
+
+func (x *scratchIndex) env() []string { return []string{"GIT_INDEX_FILE=" + x.file} }
+
+func (x *scratchIndex) run(ctx context.Context, stdin string, args ...string) (string, error) {
+	return x.repo.run(ctx, call{args: args, env: x.env(), stdin: stdin})
+}
+
+// update runs update-index with the given flags on paths, if there are any.
+func (x *scratchIndex) update(ctx context.Context, paths []string, flags ...string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	args := slices.Concat([]string{"update-index"}, flags, []string{"-z", "--stdin"})
+	_, err := x.run(ctx, strings.Join(paths, "\x00")+"\x00", args...)
+	return err
+}
+
+func (x *scratchIndex) writeTree(ctx context.Context) (string, error) {
+	out, err := x.run(ctx, "", "write-tree")
+	return strings.TrimSpace(out), err
+}
+
+func (x *scratchIndex) close() { os.RemoveAll(filepath.Dir(x.file)) }

@@ -1,0 +1,240 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+type worktree struct{ path, branch string }
+
+// worktrees lists the registered checkouts. Call it only with the repository locked.
+func (r *Repo) worktrees(ctx context.Context) ([]worktree, error) {
+	out, err := r.ask(ctx, "worktree", "list", "--porcelain", "-z")
+	var list []worktree
+	for _, line := range records(out) {
+		if path, ok := strings.CutPrefix(line, "worktree "); ok {
+			list = append(list, worktree{path: Real(path)})
+		} else if branch, ok := strings.CutPrefix(line, "branch "+heads); ok {
+			list[len(list)-1].branch = branch
+		}
+	}
+	return list, err
+}
+
+// checkoutOf returns the folder in which branch is checked out, or "".
+func (r *Repo) checkoutOf(ctx context.Context, branch string) (string, error) {
+	if own, err := r.Branch(ctx); err != nil || own == branch {
+		return r.Root, err
+	}
+	list, err := r.worktrees(ctx)
+	for _, w := range list {
+		if w.branch == branch {
+			return w.path, err
+		}
+	}
+	return "", err
+}
+
+// forget drops the registration of a worktree whose folder is gone.
+func (r *Repo) forget(ctx context.Context, path string) error {
+	list, err := r.worktrees(ctx)
+	if err != nil || !slices.ContainsFunc(list, func(w worktree) bool { return w.path == path }) {
+		return err
+	}
+	return r.write(ctx, "worktree", "remove", "--force", "--force", path)
+}
+
+// A Worktree is a checkout to have at Path, which is absolute with its links resolved.
+type Worktree struct {
+	Path, Branch string
+	Base         string // where a new branch starts
+	Fresh        bool   // neither may exist yet
+	// Creating is called when all is in order, before anything is made.
+	Creating func() error
+}
+
+// AddWorktree makes sure that w exists. r is the main checkout.
+func (r *Repo) AddWorktree(ctx context.Context, w Worktree) error {
+	if _, err := r.ask(ctx, "check-ref-format", heads+w.Branch); exited(err, 1) || strings.HasPrefix(w.Branch, "-") {
+		return problemf("%q is not a valid name for a branch", w.Branch)
+	} else if err != nil {
+		return err
+	}
+	return r.exclusively(ctx, func(r *Repo) error {
+		tip, err := r.Commit(ctx, heads+w.Branch)
+		if err != nil {
+			return err
+		}
+		if tip != "" && w.Fresh {
+			return problemf("the branch %s already exists", w.Branch)
+		}
+		if entries, err := os.ReadDir(w.Path); len(entries) > 0 || err != nil && Exists(w.Path) {
+			if w.Fresh {
+				return problemf("%s already exists", w.Path)
+			}
+			_, err := r.ownWorktree(ctx, w.Path, w.Branch)
+			return err
+		}
+		args := []string{"worktree", "add", "-q", "--", w.Path, w.Branch}
+		if tip == "" {
+			base, err := r.newBranchBase(ctx, w)
+			if err != nil {
+				return err
+			}
+			args = []string{"worktree", "add", "-q", "--no-track", "-b", w.Branch, "--", w.Path, base}
+		} else if dir, err := r.checkoutOf(ctx, w.Branch); err != nil {
+			return err
+		} else if dir != "" && dir != w.Path {
+			return problemf("the branch %s is checked out in %s", w.Branch, dir)
+		}
+		if err := w.Creating(); err != nil {
+			return err
+		}
+		os.Remove(w.Path) // It is absent or empty.
+		if err := errors.Join(r.forget(ctx, w.Path), r.exclude(w.Path)); err != nil {
+			return err
+		}
+		return r.write(ctx, args...)
+	})
+}
+
+// newBranchBase also checks that no branch is named like one of the new branch's folders.
+func (r *Repo) newBranchBase(ctx context.Context, w Worktree) (string, error) {
+	for name := filepath.Dir(w.Branch); name != "."; name = filepath.Dir(name) {
+		if tip, err := r.Commit(ctx, heads+name); err != nil {
+			return "", err
+		} else if tip != "" {
+			return "", problemf("git cannot have a branch %s beside the branch %s", w.Branch, name)
+		}
+	}
+	return r.MustCommit(ctx, w.Base)
+}
+
+// ownWorktree opens path, which must be a worktree of r on branch. It mends the links after a move.
+func (r *Repo) ownWorktree(ctx context.Context, path, branch string) (*Repo, error) {
+	foreign := problemf("%s exists, and is not a worktree of %s", path, r.Root)
+	if info, err := os.Lstat(filepath.Join(path, ".git")); err != nil || info.IsDir() {
+		return nil, foreign
+	}
+	list, err := r.worktrees(ctx)
+	if err != nil {
+		return nil, err
+	}
+	w, err := r.open(ctx, path)
+	if err == nil && w.common != r.common {
+		return nil, foreign
+	}
+	if err != nil || !slices.ContainsFunc(list, func(w worktree) bool { return w.path == path }) {
+		moved := slices.ContainsFunc(list, func(w worktree) bool {
+			return w.branch == branch && (w.path == path || !Exists(w.path))
+		})
+		if !moved {
+			return nil, foreign
+		}
+		if err := r.write(ctx, "worktree", "repair", path); err != nil {
+			return nil, err
+		}
+		if w, err = r.open(ctx, path); err != nil {
+			return nil, err
+		}
+	}
+	return w, w.Require(ctx, path, branch)
+}
+
+// exclude hides a worktree that lies inside r from git status there.
+func (r *Repo) exclude(path string) error {
+	rel, inside := strings.CutPrefix(path, r.Root+"/")
+	if !inside {
+		return nil
+	}
+	line := "/" + strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "\n", "?").Replace(rel) + "/\n"
+	name := filepath.Join(r.common, "info", "exclude")
+	old, err := os.ReadFile(name)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if strings.Contains("\n"+string(old), "\n"+line) {
+		return nil
+	}
+	if len(old) > 0 && old[len(old)-1] != '\n' {
+		line = "\n" + line
+	}
+	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(line)
+	return errors.Join(err, file.Close())
+}
+
+// AddThrowaway checks out rev, a tree or commit, at path, in place of an earlier throwaway.
+func (r *Repo) AddThrowaway(ctx context.Context, path, rev string) (*Repo, error) {
+	if err := r.RemoveThrowaway(ctx, path); err != nil {
+		return nil, err
+	}
+	commit, err := r.throwawayCommit(ctx, rev)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Mkdir(path, 0o700); err != nil {
+		return nil, fmt.Errorf("make a throwaway checkout: %w", err)
+	}
+	err = r.exclusively(ctx, func(r *Repo) error {
+		return r.write(ctx, "worktree", "add", "-q", "--detach", "--no-checkout", "--", path, commit)
+	})
+	if err != nil {
+		return nil, err
+	}
+	w, err := r.open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	return w, w.write(ctx, "reset", "-q", "--hard", "--no-recurse-submodules")
+}
+
+// throwawayCommit wraps a bare tree in a commit on HEAD, as tests may ask git about history.
+func (r *Repo) throwawayCommit(ctx context.Context, rev string) (string, error) {
+	if commit, err := r.Commit(ctx, rev); err != nil || commit != "" {
+		return commit, err
+	}
+	tree, err := r.Tree(ctx, rev)
+	if err != nil {
+		return "", err
+	}
+	head, err := r.Commit(ctx, "HEAD")
+	if err != nil {
+		return "", err
+	}
+	return r.ownCommit(ctx, tree, "Tree under test", head)
+}
+
+// RemoveThrowaway deletes a throwaway checkout and all that is in it.
+func (r *Repo) RemoveThrowaway(ctx context.Context, path string) error {
+	if err := removeAll(path); err != nil {
+		return fmt.Errorf("remove a throwaway checkout: %w", err)
+	}
+	return r.exclusively(ctx, func(r *Repo) error { return r.forget(ctx, path) })
+}
+
+// removeAll also removes read-only folders, such as those of Go's module cache.
+func removeAll(path string) error {
+	if os.RemoveAll(path) == nil {
+		return nil
+	}
+	filepath.WalkDir(path, func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			os.Chmod(name, 0o700)
+		}
+		return nil
+	})
+	return os.RemoveAll(path)
+}

@@ -1,0 +1,170 @@
+package proc
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"sync"
+)
+
+const (
+	maxLine  = 64 << 10 // a longer line is searched in pieces
+	maxNames = 1000
+)
+
+var colourCode = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~])?`)
+})
+
+// Plain returns b without terminal escapes, and with CRLF as LF.
+func Plain(b []byte) []byte {
+	if bytes.IndexByte(b, 0x1b) >= 0 {
+		b = colourCode().ReplaceAll(b, nil)
+	}
+	if bytes.IndexByte(b, '\r') >= 0 {
+		b = bytes.ReplaceAll(b, []byte("\r\n"), []byte("\n"))
+	}
+	return b
+}
+
+// A Search looks through a stream of any length in bounded memory.
+// Its results are complete after Close.
+type Search struct {
+	Found     bool            // the text appeared
+	Matched   map[string]bool // for each list of patterns, whether a line matched
+	MoreNames bool            // there were more names than Names holds
+
+	text     []byte
+	patterns map[string][]pattern
+	namers   []pattern
+	names    map[string]bool
+	pending  []byte // an unfinished line
+	overlap  []byte // the end of what was searched, where the text may have begun
+}
+
+// NewSearch looks for text anywhere, for patterns on each line,
+// and collects the first group of each line that one of namers matches.
+func NewSearch(text string, patterns map[string][]string, namers []string) (*Search, error) {
+	s := &Search{
+		Found:    text == "",
+		Matched:  map[string]bool{},
+		text:     Plain([]byte(text)),
+		patterns: map[string][]pattern{},
+		names:    map[string]bool{},
+	}
+	var err error
+	for name, list := range patterns {
+		s.Matched[name] = false
+		if s.patterns[name], err = compile(list); err != nil {
+			return nil, err
+		}
+	}
+	if s.namers, err = compile(namers); err != nil {
+		return nil, err
+	}
+	for _, p := range s.namers {
+		if p.NumSubexp() == 0 {
+			return nil, fmt.Errorf("pattern %q has no group for the name", p)
+		}
+	}
+	return s, nil
+}
+
+func (s *Search) Write(p []byte) (int, error) {
+	s.pending = append(s.pending, p...)
+	end := bytes.LastIndexByte(s.pending, '\n') + 1
+	if len(s.pending)-end > maxLine {
+		end = len(s.pending)
+	}
+	s.search(s.pending[:end])
+	s.pending = append(s.pending[:0], s.pending[end:]...)
+	return len(p), nil
+}
+
+// Close searches a last line that has no newline.
+func (s *Search) Close() { s.search(s.pending) }
+
+// Names returns the names collected, sorted.
+func (s *Search) Names() []string {
+	return append([]string{}, slices.Sorted(maps.Keys(s.names))...)
+}
+
+func (s *Search) search(lines []byte) {
+	lines = Plain(lines)
+	if !s.Found {
+		s.overlap = append(s.overlap, lines...)
+		s.Found = bytes.Contains(s.overlap, s.text)
+		s.overlap = append(s.overlap[:0], s.overlap[max(0, len(s.overlap)-len(s.text)):]...)
+	}
+	for name, list := range s.patterns {
+		for _, p := range list {
+			if !s.Matched[name] {
+				p.candidates(lines, func(line []byte) {
+					s.Matched[name] = s.Matched[name] || p.Match(line)
+				})
+			}
+		}
+	}
+	for _, p := range s.namers {
+		p.candidates(lines, func(line []byte) {
+			switch groups := p.FindSubmatch(line); {
+			case groups == nil || s.names[string(groups[1])]:
+			case len(s.names) < maxNames && len(groups[1]) < 1024:
+				s.names[string(groups[1])] = true
+			default:
+				s.MoreNames = true
+			}
+		})
+	}
+}
+
+// A pattern knows some text that every match holds, which is far quicker to find.
+type pattern struct {
+	*regexp.Regexp
+	literal []byte
+}
+
+func compile(exprs []string) ([]pattern, error) {
+	var list []pattern
+	for _, expr := range exprs {
+		re, err := regexp.Compile(expr)
+		if err != nil {
+			return nil, fmt.Errorf("read pattern %q: %w", expr, err)
+		}
+		tree, _ := syntax.Parse(expr, syntax.Perl)
+		list = append(list, pattern{re, []byte(longestLiteral(tree))})
+	}
+	return list, nil
+}
+
+func longestLiteral(re *syntax.Regexp) (longest string) {
+	switch re.Op {
+	case syntax.OpLiteral:
+		if re.Flags&syntax.FoldCase == 0 {
+			return string(re.Rune)
+		}
+	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:
+		for _, sub := range re.Sub {
+			if literal := longestLiteral(sub); len(literal) > len(longest) {
+				longest = literal
+			}
+		}
+	}
+	return longest
+}
+
+// candidates visits the lines that p could match.
+func (p pattern) candidates(lines []byte, visit func(line []byte)) {
+	for len(lines) > 0 {
+		at := bytes.Index(lines, p.literal)
+		if at < 0 {
+			return
+		}
+		var line []byte
+		line, lines, _ = bytes.Cut(lines[bytes.LastIndexByte(lines[:at], '\n')+1:], []byte("\n"))
+		visit(line)
+	}
+}
