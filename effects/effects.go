@@ -18,6 +18,7 @@ func Handlers() map[string]machine.Handler {
 		// Keep this table sorted.
 		"doc.markdown":    machine.Func(docMarkdown),
 		"doc.records":     machine.Func(docRecords),
+		"doc.set":         machine.Func(docSet),
 		"doc.yaml":        machine.Func(docYAML),
 		"exec":            machine.Func(execProgram),
 		"file.append":     machine.Func(fileAppend),
@@ -26,6 +27,7 @@ func Handlers() map[string]machine.Handler {
 		"file.move":       machine.Func(fileMove),
 		"file.read":       machine.Func(fileRead),
 		"file.remove":     machine.Func(fileRemove),
+		"file.search":     machine.Func(fileSearch),
 		"file.stat":       machine.Func(fileStat),
 		"file.write":      machine.Func(fileWrite),
 		"git.ancestry":    machine.Func(gitAncestry),

@@ -101,3 +101,19 @@ effect: "doc.yaml": {
 	}
 	binds: ["exists", "hash"]
 }
+
+// Changes fields of one record in a file such as doc.records reads, and adds those that it lacks.
+// Other lines stay, and so does anything that file.append adds meanwhile.
+effect: "doc.set": {
+	with: {
+		path: string
+		// The first word of the record's heading, in any letter case.
+		name: string
+		// With keys in lower case. A list of structs fixes the order.
+		fields: {...} | [...{...}]
+	}
+	out: {
+		// False if the file or the record is not there; nothing is then written.
+		found: bool
+	}
+}

@@ -109,6 +109,27 @@ effect: "file.glob": {
 	binds: ["paths"]
 }
 
+// Looks for a regular expression in the names and the text of the files that match globs.
+effect: "file.search": {
+	with: {
+		// Globs within dir.
+		patterns: [...string]
+		// The folder to search, taken literally; a missing one has no matches. Default: run.dir.
+		dir?: string
+		// It is tried on each whole text, so start it with (?m) to match by line.
+		regexp: string
+	}
+	out: {
+		// The files with a match, relative to dir and sorted.
+		paths: [...string]
+		// The highest whole number that any group matched, or 0: the last id in use, for "ID-([0-9]+)".
+		highest: int
+		// Each file whose text could not be read, with the cause.
+		problems: [...string]
+	}
+	binds: ["paths"]
+}
+
 // Replaces a file, or creates it, in one atomic step.
 effect: "file.write": {
 	with: _content

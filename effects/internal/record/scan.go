@@ -91,6 +91,7 @@ func Fields(text string, first int) (Object, error) {
 type entry struct {
 	Field
 	line    int
+	span    int // how many lines a field takes
 	text    string
 	heading bool
 	gap     bool // a blank line precedes it
@@ -136,6 +137,7 @@ func scan(lines []line) []entry {
 			} else {
 				e.Value, e.err = parseValue(rest, body, 0)
 			}
+			e.span = used
 			entries = append(entries, e)
 		}
 		lines = lines[used:]

@@ -1,0 +1,17 @@
+package effects
+
+import "testing"
+
+func TestFileSearch(t *testing.T) {
+	f := newFileFolder(t, map[string]string{
+		"log/a.md":      "see N-009 and N-012",
+		"log/N-030.md":  "",
+		"log/b.md":      "nothing",
+		"log/sub/c.md":  "N-500",
+		"log/latin1.md": "caf\xe9",
+	})
+	f.gives("file.search", `{"dir": "log", "patterns": ["*.md"], "regexp": "N-(\\d+)"}`,
+		`"paths":["N-030.md","a.md"]`, `"highest":30`, `"problems":["log/latin1.md: `)
+	f.gives("file.search", `{"patterns": ["log/a.md"], "regexp": "X-(\\d+)|N-(\\d+)"}`, `"highest":12`, `"problems":[]`)
+	f.gives("file.search", `{"dir": "missing", "patterns": ["**"], "regexp": "N"}`, `"paths":[]`, `"highest":0`)
+}

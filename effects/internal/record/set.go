@@ -1,0 +1,42 @@
+package record
+
+import (
+	"slices"
+	"strings"
+)
+
+// Set gives new values to fields under the first heading whose first word is name,
+// and adds those that are not there. Every other line stays as it was typed.
+func Set(text, name string, fields Object) (changed string, found bool) {
+	entries := scan(split(text, 1))
+	start := slices.IndexFunc(entries, func(e entry) bool {
+		word, _, _ := strings.Cut(e.text, " ")
+		return e.heading && strings.EqualFold(strings.Trim(word, "*_:"), name)
+	})
+	if start < 0 {
+		return text, false
+	}
+	lines := slices.Collect(strings.Lines(text))
+	last := entries[start].line - 1
+	var seen Object
+	for _, e := range entries[start+1:] {
+		if e.heading {
+			break
+		}
+		if e.Key == "" {
+			continue
+		}
+		last = e.line + e.span - 2
+		if i := slices.IndexFunc(fields, func(f Field) bool { return f.Key == e.Key }); i >= 0 {
+			clear(lines[e.line : last+1])
+			lines[e.line-1] = Format(fields[i : i+1])
+			seen = append(seen, fields[i])
+		}
+	}
+	added := Format(slices.DeleteFunc(slices.Clone(fields), func(f Field) bool { return seen.Has(f.Key) }))
+	if added != "" && lines[last] != "" && !strings.HasSuffix(lines[last], "\n") {
+		added = "\n" + added
+	}
+	lines[last] += added
+	return strings.Join(lines, ""), true
+}
