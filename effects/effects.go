@@ -17,6 +17,7 @@ func Handlers() map[string]machine.Handler {
 	return map[string]machine.Handler{
 		// Keep this table sorted.
 		"doc.markdown":    machine.Func(docMarkdown),
+		"doc.paths":       machine.Func(docPaths),
 		"doc.records":     machine.Func(docRecords),
 		"doc.set":         machine.Func(docSet),
 		"doc.yaml":        machine.Func(docYAML),

@@ -117,3 +117,22 @@ effect: "doc.set": {
 		found: bool
 	}
 }
+
+// Reads the paths out of lists as people write them: `a.go :: Symbol`, `a.go (new)`,
+// `old.go -> new.go`, `a.go, b.go`, in backticks or not. "none" is an empty list.
+effect: "doc.paths": {
+	with: {
+		// Named lists of exact files. Each is an entry or a list of them, as the other readers give it.
+		files?: {...}
+		// The same for globs.
+		globs?: {...}
+	}
+	out: {
+		// The paths of each list, from the top of the checkout, in order and each once.
+		lists: [string]: [...string]
+		// The files that one of the globs covers.
+		matched: [...string]
+		// The first entry that is unclear, leaves the checkout or is of the wrong kind, or "".
+		problem: string
+	}
+}

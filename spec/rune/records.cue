@@ -1,0 +1,70 @@
+package rune
+
+import (
+	"encoding/json"
+	"strings"
+)
+
+// A value of a record as text, whatever its writer made of it.
+Text: {
+	#of: _
+	text: [
+		if (#of & string) != _|_ {strings.TrimSpace(#of)},
+		if (#of & null) != _|_ {""},
+		if (#of & [...string]) != _|_ {strings.Join(#of, "; ")},
+		json.Marshal(#of),
+	][0]
+}
+
+// The given keys of a record as text; "" for one that it lacks.
+Texts: {
+	#from: _
+	#keys: [...string]
+	for key in #keys {
+		(key): [if #from[key] != _|_ {(Text & {#of: #from[key]}).text}, ""][0]
+	}
+}
+
+// What a progress file says, from the result of doc.records.
+ReadProgress: {
+	#doc: _
+
+	// The fields of the last diagnosis, all "" if there is none.
+	diagnosis: Texts & {
+		#from: _diagnoses[len(_diagnoses)-1]
+		#keys: ["diagnosis", "check_file", "check_command", "diagnosis_base_commit", "diagnosis_commit"]
+	}
+	_diagnoses: [{}, for b in #doc.blocks if b.fields.diagnosis != _|_ {b.fields}]
+
+	// The fields of the last publication, which is the live one, and how many there are.
+	publication: Texts & {
+		#from: _publications[publications]
+		#keys: ["publication", "base_commit", "artifact_commit", "attempt"]
+	}
+	publications: len(_publications) - 1
+	_publications: [{}, for b in #doc.blocks if b.fields.artifact_commit != _|_ {b.fields}]
+}
+
+// The oracle of rune.yml, from the result of doc.yaml.
+ReadOracle: {
+	#doc:  _
+	#path: string
+
+	let given = Texts & {#from: _oracle, #keys: ["command", "status"]}
+	let none = given.status =~ "^(?i)none" || given.command =~ "^(?i)none$"
+	_oracle: [if (#doc.value.oracle & {}) != _|_ {#doc.value.oracle}, if #doc.value.oracle != _|_ {status: #doc.value.oracle}, {}][0]
+
+	// "" in degraded mode.
+	command: [if none {""}, given.command][0]
+	// The tests that may fail.
+	known_red: [
+		if (_oracle.known_red & [...]) != _|_ for name in _oracle.known_red {(Text & {#of: name}).text},
+		if (_oracle.known_red & string) != _|_ if _oracle.known_red !~ "^(?i)(none|-|—|)$" {_oracle.known_red},
+	]
+	// The file and why it cannot be used, or "".
+	problem: [
+		if !#doc.ok {#doc.problem},
+		if !none && command == "" {"\(#path): oracle has no command, and its status is not none"},
+		"",
+	][0]
+}
