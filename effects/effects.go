@@ -17,6 +17,7 @@ func Handlers() map[string]machine.Handler {
 	return map[string]machine.Handler{
 		// Keep this table sorted.
 		"args.parse":       machine.Func(argsParse),
+		"doc.lists":        machine.Func(docLists),
 		"doc.markdown":     machine.Func(docMarkdown),
 		"doc.paths":        machine.Func(docPaths),
 		"doc.records":      machine.Func(docRecords),
@@ -38,5 +39,6 @@ func Handlers() map[string]machine.Handler {
 		"git.fingerprint":  machine.Func(gitFingerprint),
 		"git.graft":        machine.Func(gitGraft),
 		"graph.dependents": machine.Func(graphDependents),
+		"graph.order":      machine.Func(graphOrder),
 	}
 }

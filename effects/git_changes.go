@@ -90,7 +90,12 @@ func findEnds(ctx context.Context, repo *git.Repo, with changesArgs, out *change
 		return err
 	}
 	if out.Base = cmp.Or(with.Base, out.Head); out.Base != out.Head {
-		if out.Base, err = repo.MustCommit(ctx, out.Base); err != nil {
+		if out.Base, err = repo.MustCommit(ctx, with.Base); err != nil && with.Upstream == "" {
+			if tree, notTree := repo.Tree(ctx, with.Base); notTree == nil {
+				out.Base, err = tree, nil
+			}
+		}
+		if err != nil {
 			return err
 		}
 	}

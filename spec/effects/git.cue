@@ -65,7 +65,7 @@ effect: "git.changes": {
 	with: {
 		// Default: run.dir.
 		dir?: string
-		// The commit to compare with. Default: HEAD.
+		// The commit to compare with or, without upstream, a tree. Default: HEAD.
 		base?: string
 		// A branch that the work may have merged or been rebased on. The base moves up to the
 		// newest commit that they share, so that branch's own changes are not listed.

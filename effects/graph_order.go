@@ -1,0 +1,70 @@
+package effects
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/machine/machine/machine"
+)
+
+type orderNode struct {
+	ID    string   `json:"id"`
+	Needs []string `json:"needs"`
+	Rank  int      `json:"rank"`
+}
+
+type graphOrderWith struct {
+	Nodes []orderNode `json:"nodes"`
+}
+
+type graphOrderOut struct {
+	Order   []string `json:"order"`
+	Problem string   `json:"problem"`
+}
+
+func graphOrder(_ context.Context, _ machine.Request, with graphOrderWith) (graphOrderOut, error) {
+	order, err := orderNodes(with.Nodes)
+	if err != nil {
+		return graphOrderOut{[]string{}, err.Error()}, nil
+	}
+	return graphOrderOut{Order: order}, nil
+}
+
+func orderNodes(nodes []orderNode) ([]string, error) {
+	needs := map[string][]string{}
+	for _, n := range nodes {
+		if _, seen := needs[n.ID]; seen {
+			return nil, fmt.Errorf("the id %s is used twice", n.ID)
+		}
+		needs[n.ID] = n.Needs
+	}
+	for _, n := range nodes {
+		for _, id := range n.Needs {
+			if _, known := needs[id]; !known {
+				return nil, fmt.Errorf("%s needs %s, which is unknown", n.ID, id)
+			}
+		}
+	}
+	slices.SortStableFunc(nodes, func(a, b orderNode) int { return cmp.Compare(a.Rank, b.Rank) })
+	order, placed := []string{}, map[string]bool{}
+	unplaced := func(id string) bool { return !placed[id] }
+	for len(nodes) > 0 {
+		i := slices.IndexFunc(nodes, func(n orderNode) bool { return !slices.ContainsFunc(n.Needs, unplaced) })
+		if i < 0 {
+			// Every node that is left needs another that is left, so a walk must meet itself.
+			var path []string
+			id := nodes[0].ID
+			for !slices.Contains(path, id) {
+				path = append(path, id)
+				id = needs[id][slices.IndexFunc(needs[id], unplaced)]
+			}
+			return nil, fmt.Errorf("there is a cycle: %s needs %s", strings.Join(path[slices.Index(path, id):], " needs "), id)
+		}
+		order, placed[nodes[i].ID] = append(order, nodes[i].ID), true
+		nodes = slices.Delete(nodes, i, i+1)
+	}
+	return order, nil
+}
