@@ -41,7 +41,9 @@ type loader struct {
 }
 
 // Load checks src and proves its rules. A fault in the spec is an [Errors].
-func Load(src Source) (*Spec, error) {
+func Load(src Source) (*Spec, error) { return load(src, false) }
+
+func load(src Source, vet bool) (*Spec, error) {
 	ctx := cuecontext.New()
 	prog, err := parseProgram(ctx, src, parser.ParseComments)
 	if err != nil {
@@ -83,6 +85,9 @@ func Load(src Source) (*Spec, error) {
 	l.checkReferences()
 	if sound {
 		newProver(&s.Graph).prove(&l.errs)
+	}
+	if vet {
+		l.vet(&s.Graph, whole[0], sound)
 	}
 	if l.errs != nil {
 		return nil, l.errs
