@@ -1,0 +1,114 @@
+package diagram
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/machine/machine/spec"
+)
+
+const pathColour = "#1a66d2"
+
+// A look is how a kind of box is drawn.
+type look struct{ mermaid, dot, fill string }
+
+func (b *box) look() look {
+	switch b.kind {
+	case startKind:
+		return look{`(("%s"))`, `shape=circle, margin=0.02, style="filled"`, "#ffffff"}
+	case anyKind:
+		return look{`>"%s"]`, `shape=box, style="filled,dashed"`, "#ffffff"}
+	case gateKind:
+		return look{`{{"%s"}}`, `shape=hexagon, margin=0.02, style="filled,bold"`, "#ffd166"}
+	case spec.Final:
+		return look{`(["%s"])`, `shape=box, peripheries=2, style="filled,rounded"`, "#d9d9d9"}
+	case spec.Awaiting:
+		return look{`[["%s"]]`, `shape=component, style="filled"`, "#e6dcf5"}
+	case spec.Automatic:
+		return look{`["%s"]`, `shape=box, style="filled"`, "#ffffff"}
+	}
+	return look{`("%s")`, `shape=box, style="filled,rounded"`, "#dcebfa"}
+}
+
+func (b *box) text() string {
+	if b.current {
+		return b.label + " (now)"
+	}
+	return b.label
+}
+
+// Mermaid writes d as a flowchart.
+func (d *Diagram) Mermaid() string {
+	var out, classes strings.Builder
+	out.WriteString("flowchart TD\n")
+	styled := map[spec.Kind]bool{}
+	for _, b := range d.boxes {
+		fmt.Fprintf(&out, "  %s"+b.look().mermaid+":::%s\n", b.id, mermaidText(b.text()), b.kind)
+		if !styled[b.kind] {
+			styled[b.kind] = true
+			fmt.Fprintf(&classes, "  classDef %s fill:%s,stroke:#555,color:#000\n", b.kind, b.look().fill)
+		}
+		if b.visited {
+			fmt.Fprintf(&classes, "  style %s stroke:%s,stroke-width:3px\n", b.id, pathColour)
+		}
+	}
+	for i, a := range d.arrows {
+		link, lines := "-->", a.lines()
+		if a.from.kind == anyKind {
+			link = "-.->"
+		}
+		for i := range lines {
+			lines[i] = mermaidText(lines[i])
+		}
+		if lines != nil {
+			link += `|"` + strings.Join(lines, "<br>") + `"|`
+		}
+		fmt.Fprintf(&out, "  %s %s %s\n", a.from.id, link, a.to.id)
+		if a.taken {
+			fmt.Fprintf(&classes, "  linkStyle %d stroke:%s,stroke-width:3px\n", i, pathColour)
+		}
+	}
+	return out.String() + classes.String()
+}
+
+// mermaidText writes as an entity whatever Mermaid could read as syntax, HTML or Markdown.
+func mermaidText(s string) string {
+	var out strings.Builder
+	runes := []rune(s)
+	word := func(i int) bool {
+		return 0 <= i && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
+	}
+	for i, r := range runes {
+		if word(i) || strings.ContainsRune(" ,:()", r) || (r == '_' || r == '-') && word(i-1) && word(i+1) {
+			out.WriteRune(r)
+		} else {
+			fmt.Fprintf(&out, "#%d;", r)
+		}
+	}
+	return out.String()
+}
+
+// DOT writes d for Graphviz.
+func (d *Diagram) DOT() string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "digraph %s {\n", dotText(d.name))
+	out.WriteString("  graph [nodesep=0.3, ranksep=0.3]\n  node [fontname=Helvetica, fontsize=12, height=0.35]\n")
+	out.WriteString("  edge [fontname=Helvetica, fontsize=10, color=\"#555555\", arrowsize=0.8]\n")
+	marked := map[bool]string{true: fmt.Sprintf(", color=%q, penwidth=3", pathColour)}
+	for _, b := range d.boxes {
+		fmt.Fprintf(&out, "  %s [label=%s, %s, fillcolor=%q%s]\n", b.id, dotText(b.text()), b.look().dot, b.look().fill, marked[b.visited])
+	}
+	for _, a := range d.arrows {
+		style := ""
+		if a.from.kind == anyKind {
+			style = ", style=dashed"
+		}
+		fmt.Fprintf(&out, "  %s -> %s [label=%s%s%s]\n", a.from.id, a.to.id, dotText(strings.Join(a.lines(), "\n")), style, marked[a.taken])
+	}
+	return out.String() + "}\n"
+}
+
+func dotText(s string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", `\n`).Replace(s) + `"`
+}
