@@ -2,7 +2,7 @@ STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
 VERSION     ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS   := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 
-.PHONY: build install demo test lint fmt bench dist clean
+.PHONY: build install demo test cover mutate lint fmt generate bench dist clean
 
 build:
 	go build -o .build/machine ./cmd/machine
@@ -16,10 +16,22 @@ demo: build
 test:
 	go test -timeout 30m ./...
 
+cover:
+	go test -timeout 30m ./testscript -run 'TestScenarios/^$(LIFECYCLE)$$' -branches '$(LIFECYCLE)'
+
+mutate:
+	@test -n '$(LIFECYCLE)' || { echo 'usage: make mutate LIFECYCLE=NAME [ONLY=PATTERN] [SCENARIOS=PATH]'; exit 2; }
+	cd testscript && go test -timeout 0 -run TestMutants -mutate '$(LIFECYCLE)' -only '$(ONLY)' -among '$(abspath $(SCENARIOS))'
+
+generate:
+	go test ./cmd/machine -run TestHelp -update
+	go run ./cmd/internal/gendocs docs
+
 lint:
 	@files=$$(gofmt -l cmd effects machine spec testscript) && test -z "$$files" || { echo "run make fmt:" $$files; exit 1; }
 	go run ./cmd/internal/cuefmt spec
 	go vet ./...
+	go vet -tags mutate ./spec
 	go run $(STATICCHECK) ./...
 	go mod tidy -diff
 

@@ -197,7 +197,7 @@ func (s *Spec) Choose(b *Block, f Facts) (Choice, error) {
 		if when := child(v, "when"); br.Guarded || when.Exists() {
 			if holds, err := decode[bool](when, br.Pos, "when"); err != nil {
 				return c, err
-			} else if !holds {
+			} else if !mutate(s.Name, b, i, holds) {
 				continue
 			}
 		}

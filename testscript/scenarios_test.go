@@ -6,58 +6,85 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
+	"testing/fstest"
+
+	"github.com/machine/machine/spec"
 )
 
 var (
-	update = flag.Bool("update", false, "rewrite the files that cmp finds different")
-	keep   = flag.Bool("keep", false, "keep the scratch folders")
+	update   = flag.Bool("update", false, "rewrite the files that cmp finds different")
+	keep     = flag.Bool("keep", false, "keep the scratch folders")
+	branches = flag.String("branches", "all", "the built-ins whose every branch must be taken, with commas; all counts only when every scenario runs")
 )
 
-// built compiles the program into .build, where an unchanged one is not linked again.
-var built = sync.OnceValues(func() (Runner, error) {
+// build compiles the program into .build, where an unchanged one is not linked again.
+func build(t *testing.T, tag string) Runner {
 	root, err := filepath.Abs("..")
 	if err != nil {
-		return Runner{}, err
+		t.Fatal(err)
 	}
-	program := filepath.Join(root, ".build", "machine")
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", program, "../cmd/machine").CombinedOutput(); err != nil {
-		return Runner{}, fmt.Errorf("go build: %w\n%s", err, out)
+	goCmd := func(args ...string) string {
+		out, err := exec.Command("go", args...).CombinedOutput()
+		if err != nil {
+			t.Fatalf("go %s: %v\n%s", args[0], err, out)
+		}
+		return strings.TrimSpace(string(out))
 	}
-	cache, err := exec.Command("go", "env", "GOCACHE").Output()
+	program := filepath.Join(root, ".build", "test", tag, "machine")
+	goCmd("build", "-buildvcs=false", "-tags="+tag, "-o", program, "../cmd/machine")
 	// Looking at the sources tells go test's cache that the result depends on them.
 	for _, dir := range []string{"cmd", "docs", "effects", "machine", "spec"} {
 		filepath.Walk(filepath.Join(root, dir), func(string, os.FileInfo, error) error { return nil })
 	}
 	return Runner{
 		Program: program,
-		Env:     []string{"GOCACHE=" + strings.TrimSpace(string(cache)), "SOURCE=" + root},
+		Env:     []string{"GOCACHE=" + goCmd("env", "GOCACHE"), "SOURCE=" + root},
 		Update:  *update,
 		Keep:    *keep,
 		Verbose: testing.Verbose(),
-	}, err
-})
+	}
+}
+
+func builtin(t *testing.T, name string) *spec.Graph {
+	src, err := spec.Named(fstest.MapFS{}, name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := spec.Load(src)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &s.Graph
+}
 
 func TestScenarios(t *testing.T) {
+	runner := build(t, "")
+	var (
+		mu      sync.Mutex
+		results []Result
+		total   int
+	)
+	t.Cleanup(func() { checkBranches(t, results, len(results) == total) })
 	areas, _ := filepath.Glob("testdata/[a-z]*")
 	for _, dir := range areas {
+		files, err := Find(dir)
+		if err != nil {
+			t.Fatal(err)
+		}
+		total += len(files)
 		t.Run(filepath.Base(dir), func(t *testing.T) {
 			t.Parallel()
-			runner, err := built()
-			if err != nil {
-				t.Fatal(err)
-			}
-			files, err := Find(dir)
-			if err != nil {
-				t.Fatal(err)
-			}
 			for _, file := range files {
-				name := strings.TrimSuffix(strings.TrimPrefix(file, dir+"/"), ".txtar")
-				t.Run(name, func(t *testing.T) {
+				t.Run(strings.TrimSuffix(strings.TrimPrefix(file, dir+"/"), ".txtar"), func(t *testing.T) {
 					t.Parallel()
 					result := runner.Run(file)
+					mu.Lock()
+					results = append(results, result)
+					mu.Unlock()
 					if result.Failed || result.Skipped || runner.Verbose || runner.Keep {
 						fmt.Fprint(t.Output(), result.Log)
 					}
@@ -69,5 +96,29 @@ func TestScenarios(t *testing.T) {
 				})
 			}
 		})
+	}
+}
+
+// checkBranches fails if a built-in has a branch that no scenario took.
+func checkBranches(t *testing.T, results []Result, complete bool) {
+	names := strings.FieldsFunc(*branches, func(r rune) bool { return r == ',' })
+	if *branches == "all" {
+		if !complete || t.Failed() {
+			return
+		}
+		names = spec.Builtins()
+	}
+	for _, name := range names {
+		c := Cover(builtin(t, name), results)
+		if len(c.Untaken) == 0 {
+			continue
+		}
+		t.Errorf("%s: no scenario takes %d of its %d branches", name, len(c.Untaken), c.Branches)
+		for _, p := range c.Untaken {
+			fmt.Fprintf(t.Output(), "%s: %s\n", p.Pos, p.Branch)
+		}
+		if i := slices.IndexFunc(results, func(r Result) bool { return r.Skipped }); i >= 0 {
+			t.Logf("%s was skipped, and may be the cause", results[i].File)
+		}
 	}
 }

@@ -80,7 +80,7 @@ func isFixture(file string) bool {
 
 // addFixtures unpacks the archives that the scenario's folder shares.
 func (s *scenario) addFixtures() error {
-	dir := filepath.Dir(s.file)
+	dir := filepath.Dir(s.result.File)
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return err

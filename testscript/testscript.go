@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -32,10 +33,11 @@ type Runner struct {
 
 // A Result is what came of one scenario.
 type Result struct {
-	Failed  bool
-	Skipped bool
-	Log     string
-	Taken   []Branch // each once, in the order first taken
+	File    string   `json:"file"`
+	Failed  bool     `json:"failed"`
+	Skipped bool     `json:"skipped"`
+	Log     string   `json:"log"`
+	Taken   []Branch `json:"-"` // each once, in the order first taken
 }
 
 // A Branch names one branch of a lifecycle.
@@ -84,7 +86,7 @@ var prepare = sync.OnceFunc(func() {
 // so that no scenario can prompt the person who runs it.
 func (r Runner) Run(file string) Result {
 	prepare()
-	s := &scenario{Runner: r, file: file, deadline: time.Now().Add(cmp.Or(r.Timeout, 5*time.Minute))}
+	s := &scenario{Runner: r, result: Result{File: file}, deadline: time.Now().Add(cmp.Or(r.Timeout, 5*time.Minute))}
 	params := script.Params{
 		Files:              []string{file},
 		Setup:              s.setup,
@@ -99,10 +101,37 @@ func (r Runner) Run(file string) Result {
 	return s.result
 }
 
+// RunAll runs as many scenarios at a time as there are processors, and yields their results in order.
+func (r Runner) RunAll(files []string) iter.Seq[Result] {
+	return func(yield func(Result) bool) {
+		results, queue := make([]chan Result, len(files)), make(chan int, len(files))
+		for i := range files {
+			results[i] = make(chan Result, 1)
+			queue <- i
+		}
+		close(queue)
+		var workers sync.WaitGroup
+		for range runtime.GOMAXPROCS(0) {
+			workers.Go(func() {
+				for i := range queue {
+					results[i] <- r.Run(files[i])
+				}
+			})
+		}
+		for _, result := range results {
+			if !yield(<-result) {
+				break
+			}
+		}
+		for range queue { // those that have not begun
+		}
+		workers.Wait()
+	}
+}
+
 // A scenario is one script being run.
 type scenario struct {
 	Runner
-	file     string
 	deadline time.Time
 	work     string // $WORK
 	result   Result
