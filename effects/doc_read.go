@@ -111,6 +111,9 @@ type docYAMLOut struct {
 
 func docYAML(_ context.Context, req machine.Request, with docSource) (out docYAMLOut, err error) {
 	out.fileFound, err = with.read(req, func(text string) (err error) {
+		if strings.HasPrefix(strings.TrimSpace(text), "```") {
+			text, _ = document.Unfence(text)
+		}
 		out.Value, err = record.Mapping(text)
 		return err
 	})

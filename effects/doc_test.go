@@ -35,6 +35,7 @@ func TestDocMarkdown(t *testing.T) {
 	for name, edits := range map[string][]string{
 		"clean":     nil,
 		"crlf":      {"\n", " \r\n", "---\nid", "\ufeff---\nid"},
+		"no-break":  {"## ", "##\u00a0", "- ", "-\u00a0", ": ", ":\u00a0"},
 		"markers":   {"- sum", "* sum", "- docs", "• docs", "- [x]", "1. [X]", "- [ ]", "2) [ ]", "  pass", "   pass", "  - ", "+ "},
 		"backticks": {"sum/add.go", "`sum/add.go`", "docs/a b.md", "`docs/a b.md`: why", "go test ./sum", "`go test ./sum`", "vendor/**", "`vendor/**`"},
 		"headings":  {"## Surface", "## **SURFACE**:", "## Check", "\ncheck\n-----"},
@@ -68,6 +69,8 @@ func TestDocProblems(t *testing.T) {
 	f.gives("doc.markdown", `{"path":"open.md"}`, `"ok":false`, `open.md: front matter: no closing`)
 	f.gives("doc.markdown", `{"path":"twice.md"}`, `"ok":false`, `line 3: key \"id\" is repeated`)
 	f.gives("doc.markdown", `{"text":"## A\nk: 1\nj: 2\n## B\n## a\nk: 3"}`, `"fields":{"j":"2"},"problem":"line 6: key \"k\" is repeated"`)
+	f.gives("doc.yaml", `{"text":"a:\n\tb: 1"}`, `line 2 is indented with a tab`)
+	f.gives("doc.yaml", `{"text":"a:\u00a01\nb: 2"}`, `line 1 has a no-break space`)
 	f.gives("doc.yaml", `{"path":"list.yml"}`, `list.yml: want a mapping`, `"value":{}`)
 	f.gives("doc.records", `{"text":"a: 1\n  b: 2"}`, `"problem":"text: line 2:`, `"blocks":[]`)
 }
@@ -79,6 +82,8 @@ func TestDocTablesAndYAML(t *testing.T) {
 		`"tables":[{"columns":["id","state"],"rows":[{"id":"T-1","state":"a|b"},{"id":"T-2","state":""}]}]`)
 	f.gives("doc.yaml", `{"text":"test: { cmd: go test ./..., s: 09 } # c\nred: []"}`,
 		`"value":{"test":{"cmd":"go test ./...","s":"09"},"red":[]}`)
+	f.gives("doc.yaml", `{"text":"{\"a\": \"\\ud83d\\ude00\", \"n\": [1.50, true, null]}"}`, `"value":{"a":"😀","n":["1.50","true",null]}`)
+	f.gives("doc.yaml", "{\"text\":\"```yaml\\na: b\\n```\"}", `"value":{"a":"b"}`)
 }
 
 func TestDocRecords(t *testing.T) {

@@ -45,9 +45,9 @@ type Section struct {
 
 // Parse reads text, whose lines end in \n.
 func Parse(text string) (*Document, error) {
-	lines := strings.Split(text, "\n")
+	lines := strings.Split(strings.ReplaceAll(text, "\u00a0", " "), "\n")
 	for i, l := range lines {
-		lines[i] = strings.TrimRight(l, " \t\u00a0")
+		lines[i] = strings.TrimRight(l, " \t")
 		if strings.HasPrefix(strings.TrimSpace(l), "•") {
 			lines[i] = strings.Replace(lines[i], "•", "-", 1)
 		}

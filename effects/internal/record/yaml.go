@@ -20,7 +20,7 @@ func FromYAML(text string) (Value, error) {
 		if err := dec.Decode(&doc); err == io.EOF {
 			return result, nil
 		} else if err != nil {
-			return nil, err
+			return nil, explain(err, text)
 		}
 		v, err := r.value(doc.Content[0], 0)
 		switch {
@@ -32,6 +32,18 @@ func FromYAML(text string) (Value, error) {
 			result = v
 		}
 	}
+}
+
+// explain adds the likely cause of a syntax error, if it is one that an editor does not show.
+func explain(err error, text string) error {
+	for i, line := range strings.Split(text, "\n") {
+		if strings.HasPrefix(strings.TrimLeft(line, " "), "\t") {
+			return fmt.Errorf("%w; line %d is indented with a tab, where YAML needs spaces", err, i+1)
+		} else if strings.Contains(line, ":\u00a0") || strings.HasPrefix(strings.TrimLeft(line, " -"), "\u00a0") {
+			return fmt.Errorf("%w; line %d has a no-break space, where YAML needs a plain one", err, i+1)
+		}
+	}
+	return err
 }
 
 type yamlReader struct {
@@ -143,8 +155,16 @@ func yamlNode(v Value) *yaml.Node {
 	return n
 }
 
-// Mapping reads YAML that must be a mapping, or empty.
+// Mapping reads YAML or JSON that must be a mapping, or empty.
 func Mapping(text string) (Object, error) {
+	// The YAML parser refuses JSON's surrogate pairs.
+	if v, err := FromJSON([]byte(text)); err == nil {
+		if obj, ok := v.(Object); ok {
+			if text, err = YAML(obj); err != nil {
+				return nil, err
+			}
+		}
+	}
 	v, err := FromYAML(text)
 	obj, ok := v.(Object)
 	if err == nil && !ok && v != nil {
