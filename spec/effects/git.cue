@@ -106,6 +106,8 @@ effect: "git.changes": {
 
 #Listing: {
 	paths: [...string]
+	// Those that the older tree lacks.
+	added: [...string]
 	// The first 100 on one line, with unusual names quoted; "" if there are none.
 	text: string
 }

@@ -74,7 +74,7 @@ effect: "git.merge": {
 		// What it would become, and that commit's tree; "" for a conflict or a rewound branch.
 		commit:    string
 		tree:      string
-		conflicts: #Listing
+		conflicts: {paths: [...string], text: string}
 	}
 }
 

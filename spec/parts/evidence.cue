@@ -1,0 +1,130 @@
+package parts
+
+import "strings"
+
+// The states of every mode in settings.modes. Each stage has three:
+//
+//	MODE.STAGE          waits for the event STAGE
+//	MODE.STAGE.check    compares the files and runs the commands; a refusal goes back
+//	MODE.STAGE.proved   is entered only with a proof in vars.evidence
+//
+// Enter at "proving". "reworking" leads back to the mode's last stage.
+//
+// Each has #mode (a name) and #stage (a verify.#Stage). Add events or effects by a pattern:
+//
+//	states: [=~"\\.proved$"]: {#stage: _, do: record: {effect: "file.append", with: {...}}}
+Evidence: {
+	#job:      #Job
+	#settings: _
+	#vars:     _
+	#evidence: {
+		// run.now.
+		now: string
+		// Text for the start and the end of every stage's instruction.
+		lead:  *"" | string
+		trail: *"" | string
+		// What a worker can do if the task needs a file outside the surface.
+		outside: *"" | string
+		// Globs that the worker may not read.
+		no_read: [...string]
+		// Whether "proving" passes over the stages that vars.evidence holds, all but the last.
+		resume: *false | bool
+		// Whether to have the state "reworking".
+		rework: *true | bool
+		// Where the last stage leads.
+		done: string
+	}
+
+	proving: {
+		doc: "Picks the stage to start at."
+		let branches = [
+			for mode, m in #settings.modes for i, s in m.stages if i == 0 || #evidence.resume {
+				when: #job.mode == mode && (!#evidence.resume || i == len(m.stages)-1 || #vars.evidence[s.name] == _|_)
+				to:   "\(mode).\(s.name)"
+			},
+		]
+		next: (_oneOf & {#branches: branches}).out
+	}
+
+	if #evidence.rework {
+		reworking: {
+			doc: "Goes back to the mode's last stage."
+			let branches = [
+				for mode, m in #settings.modes {
+					when: #job.mode == mode
+					to:   "\(mode).\(m.stages[len(m.stages)-1].name)"
+				},
+			]
+			next: (_oneOf & {#branches: branches}).out
+		}
+	}
+
+	for mode, m in #settings.modes for i, s in m.stages {
+		"\(mode).\(s.name)": {
+			#mode:  mode
+			#stage: s
+
+			let redo = [for j, earlier in m.stages if j < i && earlier.again {earlier.name}]
+			instruct: strings.Join([
+				if #vars.note != "" {#vars.note},
+				if #evidence.lead != "" {#evidence.lead},
+				s.instruct,
+				"Work in \(#job.worktree)",
+				if len(s.differ) > 0 {"Surface: \(strings.Join(#job.surface, ", "))"},
+				"Check: \(#job.check)",
+				if s.want == "fail" && #job.expect == "" {"Then step `\(s.name)`; expect is text that the failing output holds."},
+				if s.want == "fail" && #job.expect != "" {"Then step `\(s.name)`. The failing output must hold: \(#job.expect)"},
+				if s.want == "pass" {"Then step `\(s.name)`."},
+				for class in s.frozen for name in redo {"The \(_className[class]) are frozen; to change them, step `\(name)` again."},
+				if #evidence.trail != "" {#evidence.trail},
+			], "\n")
+			scope: {
+				dir: #job.worktree
+				write: [if len(s.differ) > 0 for glob in #job.surface {glob}]
+				no_read: #evidence.no_read
+			}
+			on: {
+				for j, claimed in m.stages if j == i || j < i && claimed.again {
+					(claimed.name): {
+						if claimed.want == "fail" {
+							data: expect: =~"\\S" | *(#job.expect & =~"\\S")
+							next: [{to: "\(mode).\(claimed.name).check", set: expect: data.expect}]
+						}
+						if claimed.want == "pass" {
+							next: [{to: "\(mode).\(claimed.name).check"}]
+						}
+					}
+				}
+			}
+		}
+	}
+
+	for mode, m in #settings.modes for i, s in m.stages {
+		"\(mode).\(s.name).check": _Check & {
+			#mode:   mode
+			#stage:  s
+			#stages: m.stages
+			#index:  i
+			#in: {job: #job, settings: #settings, vars: #vars, evidence: #evidence}
+		}
+	}
+
+	for mode, m in #settings.modes for i, s in m.stages {
+		"\(mode).\(s.name).proved": {
+			#mode:  mode
+			#stage: s
+			next: [{to: [for j, later in m.stages if j > i {"\(mode).\(later.name)"}, #evidence.done][0]}]
+		}
+	}
+}
+
+// Takes the condition off the last of some branches, one of which always holds.
+_oneOf: {
+	#branches: _
+	out: [
+		for i, branch in #branches {
+			if i < len(#branches)-1 {when: branch.when}
+			to: branch.to
+		},
+	]
+}

@@ -1,0 +1,77 @@
+// Package parts holds the states that take a change from a worktree, through its evidence, to
+// a branch. Each fragment is a struct of states; unify those you need with their parameters:
+//
+//	settings: verify.Settings
+//	vars:     parts.Vars
+//	states: parts.Worktree & parts.Evidence & {
+//		#settings: settings
+//		#vars:     vars
+//		#job: {...}
+//		#worktree: done: "proving"
+//		#evidence: {now: run.now, done: "finished"}
+//	}
+//
+// The built-in lifecycle task uses them all.
+package parts
+
+// The change that is being made. Every fragment reads it as #job.
+#Job: {
+	// The main checkout, and the branch that the work is for.
+	main: string
+	into: string
+	// The worktree's absolute path, and its branch.
+	worktree: string
+	branch:   string
+	// The commit that the work started from. Merging into, or rebasing on it, moves this up.
+	base: string
+	// A key of settings.modes.
+	mode: string
+	// Shell lines. An oracle or setup that is "" is not run.
+	check:  string
+	oracle: string
+	setup:  string
+	// Globs of all the files that may change, tests included.
+	surface: [...string]
+	// Globs of the files that are tests or fixtures.
+	tests: [...string]
+	// Text that a failing stage must print, or "" to let the worker say.
+	expect: *"" | string
+	// Tests that may fail in the oracle.
+	known_red: [...string]
+	// Scripts that a command runs but that are source, not tests.
+	unfreeze: [...string]
+}
+
+// What the fragments remember. Unify it with the lifecycle's vars.
+Vars: {
+	// Whether setup has passed in the worktree.
+	prepared: *false | bool
+	// Globs of the scripts that the commands run. They count as tests.
+	scripts: [...string]
+	// Files that the commands made. They are never committed.
+	created: [...string]
+	// What the worker said that the failing output holds.
+	expect: *"" | string
+	// The proof of each stage, by its name.
+	evidence: [string]: #Proof
+	// The stage that was proved last, and the diffstat at that time.
+	proved: *"" | string
+	stat:   *"" | string
+	// The commit that holds the proved tree.
+	commit: *"" | string
+	// Why the work was stopped or sent back. A stage's instruction starts with it.
+	note: *"" | string
+
+	landing?: #Landing
+	cleanup?: #Cleanup
+}
+
+#Proof: {
+	// What was compared. A proof that is restored from a record needs only these.
+	base: string
+	tree: string
+	at?:  string
+	// The text that the failure held.
+	expect?: string
+	runs: [...{name: string, command: string, exit: int, log: string}]
+}

@@ -1,0 +1,125 @@
+package parts
+
+import (
+	"list"
+	"strings"
+)
+
+// The state "merging" lands a commit. It merges and runs the oracle away from every checkout,
+// then fast-forwards the branch to what it tested; if the branch has moved it starts again.
+// Every way out sets vars.landing, and those that land nothing set vars.note.
+Landing: {
+	#job:      #Job
+	#settings: _
+	#vars:     _
+	#land: {
+		commit: string
+		// The commit that the work was last compared with.
+		base: string
+		// The message of a merge commit.
+		message: string
+		// The results of git.merge for which the oracle runs. With "forward" the tree is the
+		// one that was proved.
+		retest: *["merged"] | [...string]
+		// Whether a way out that lands nothing is reported as a refusal.
+		refuse: *true | bool
+
+		// Where each outcome leads. A branch that has been rewound counts as a conflict.
+		landed:   string
+		conflict: string
+		red:      string
+		// Without it the run is held here until the obstacle is gone and it is stepped again.
+		blocked?: string
+	}
+
+	merging: {
+		doc: "Tests the merge away from the main checkout, then fast-forwards."
+		let merged = do.merge.out
+		do: {
+			merge: {
+				effect: "git.merge"
+				with: {dir: #job.main, branch: #job.into, commit: #land.commit, base: #land.base, message: #land.message}
+			}
+			oracle: {
+				effect: "check"
+				when:   list.Contains(#land.retest, merged.status) && merged.commit != "" && #job.oracle != ""
+				with: {
+					(#Check & {settings: #settings, vars: #vars}).out
+					command:  #job.oracle
+					dir:      #job.main
+					tree:     merged.commit
+					away:     true
+					setup:    #job.setup
+					tolerate: #job.known_red
+				}
+			}
+			land: {
+				effect: "git.land"
+				when:   merged.commit != "" && _miss == ""
+				with: {dir: #job.main, branch: #job.into, from: merged.onto, to: merged.commit}
+			}
+		}
+
+		_miss: [if do.oracle.out != _|_ {(#Miss & {result: do.oracle.out}).out}, ""][0]
+		_output: [if do.oracle.out != _|_ {(#Output & {result: do.oracle.out}).out}, ""][0]
+		_result: {
+			merge:     merged.status
+			onto:      merged.onto
+			commit:    merged.commit
+			conflicts: merged.conflicts.paths
+			oracle: [if #job.oracle == "" {"none"}, if do.oracle.out == _|_ {"skipped"}, if _miss == "" {"passing"}, "failing"][0]
+			failing: [if do.oracle.out != _|_ for name in do.oracle.out.failing {name}]
+			output: strings.TrimPrefix(_output, "\n")
+		}
+		_back: {
+			#outcome: string
+			#why:     string
+			set: {landing: {_result, outcome: #outcome}, note: "Not landed: \(#why)."}
+			if #land.refuse {refuse: "not landed: \(#why)\(_output)"}
+		}
+
+		next: [
+			{
+				when: merged.commit == ""
+				to:   #land.conflict
+				_back & {
+					#outcome: "conflict"
+					#why: [
+						if merged.status == "rewound" {
+							"\(#job.into) no longer holds \(#land.base), on which the work is built; rebase the work with `git rebase --onto \(merged.onto) \(#land.base)`"
+						},
+						"the work conflicts with \(#job.into) in \(merged.conflicts.text); merge \(#job.into) in the worktree, resolve and commit",
+					][0]
+				}
+			},
+			{
+				when: _miss != ""
+				to:   #land.red
+				_back & {#outcome: "red", #why: "merged with \(#job.into), the oracle \(_miss); merge \(#job.into) in the worktree, and make it pass"}
+			},
+			{when: do.land.out.status == "moved", to: "merging"},
+			if #land.blocked != _|_ {
+				when: do.land.out.status != "landed"
+				to:   #land.blocked
+				_back & {#outcome: "blocked", #why: do.land.out.problem}
+			},
+			if #land.blocked == _|_ {
+				{when: do.land.out.status != "landed", deny: do.land.out.problem}
+			},
+			{to: #land.landed, set: landing: {_result, outcome: "landed"}},
+		]
+	}
+}
+
+#Landing: {
+	outcome: "landed" | "conflict" | "red" | "blocked"
+	// The status that git.merge gave, where the branch was, and what it was to become, or "".
+	merge:  string
+	onto:   string
+	commit: string
+	conflicts: [...string]
+	oracle: "passing" | "failing" | "skipped" | "none"
+	// The tests that the oracle named as failing, and the start and end of its output.
+	failing: [...string]
+	output: string
+}
