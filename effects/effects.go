@@ -17,6 +17,7 @@ func Handlers() map[string]machine.Handler {
 	return map[string]machine.Handler{
 		// Keep this table sorted.
 		"args.parse":       machine.Func(argsParse),
+		"check":            machine.Func(check),
 		"doc.lists":        machine.Func(docLists),
 		"doc.markdown":     machine.Func(docMarkdown),
 		"doc.paths":        machine.Func(docPaths),
@@ -36,9 +37,15 @@ func Handlers() map[string]machine.Handler {
 		"git.ancestry":     machine.Func(gitAncestry),
 		"git.changes":      machine.Func(gitChanges),
 		"git.checkout":     machine.Func(gitCheckout),
+		"git.cleanup":      machine.Func(gitCleanup),
+		"git.commit":       machine.Func(gitCommit),
 		"git.fingerprint":  machine.Func(gitFingerprint),
 		"git.graft":        machine.Func(gitGraft),
+		"git.land":         machine.Func(gitLand),
+		"git.merge":        machine.Func(gitMerge),
+		"git.worktree":     machine.Func(gitWorktree),
 		"graph.dependents": machine.Func(graphDependents),
 		"graph.order":      machine.Func(graphOrder),
+		"shell.programs":   machine.Func(shellPrograms),
 	}
 }

@@ -28,16 +28,16 @@ type changesArgs struct {
 }
 
 type changesResult struct {
-	Problem string                 `json:"problem"`
-	Missing bool                   `json:"missing"`
-	Base    string                 `json:"base"`
-	Head    string                 `json:"head"`
-	Tree    string                 `json:"tree"`
-	Paths   []string               `json:"paths"`
-	Sets    map[string]pathListing `json:"sets"`
-	Since   map[string]pathListing `json:"since"`
-	Lines   int                    `json:"lines"`
-	Stat    string                 `json:"stat"`
+	Problem string                   `json:"problem"`
+	Missing bool                     `json:"missing"`
+	Base    string                   `json:"base"`
+	Head    string                   `json:"head"`
+	Tree    string                   `json:"tree"`
+	Paths   []string                 `json:"paths"`
+	Sets    map[string]changeListing `json:"sets"`
+	Since   map[string]changeListing `json:"since"`
+	Lines   int                      `json:"lines"`
+	Stat    string                   `json:"stat"`
 }
 
 func gitChanges(ctx context.Context, req machine.Request, with changesArgs) (changesResult, error) {
@@ -47,12 +47,12 @@ func gitChanges(ctx context.Context, req machine.Request, with changesArgs) (cha
 		out = changesResult{Missing: !git.Exists(req.Path(with.Dir))}
 		out.Problem, err = splitProblem(err)
 	}
-	out.Paths, out.Sets, out.Since = listPaths(changed).Paths, sortInto(with.Sets, changed), sortInto(with.Sets, since)
+	out.Paths, out.Sets, out.Since = listChanges(changed).Paths, sortInto(with.Sets, changed), sortInto(with.Sets, since)
 	return out, err
 }
 
 // compare fills in the ids and sizes of out, and lists the changed files.
-func compare(ctx context.Context, req machine.Request, with changesArgs, out *changesResult) (changed, since []string, err error) {
+func compare(ctx context.Context, req machine.Request, with changesArgs, out *changesResult) (changed, since []git.Change, err error) {
 	if err := with.Ignore.Validate(); err != nil {
 		return nil, nil, err
 	}
@@ -80,7 +80,7 @@ func compare(ctx context.Context, req machine.Request, with changesArgs, out *ch
 	if err != nil {
 		return nil, nil, err
 	}
-	changed, err = repo.Changed(ctx, out.Base, out.Tree)
+	changed, err = repo.Diff(ctx, out.Base, out.Tree)
 	return changed, since, err
 }
 
@@ -130,12 +130,12 @@ func findEnds(ctx context.Context, repo *git.Repo, with changesArgs, out *change
 }
 
 // changedSince leaves out what only came with a newer base: files that the work has never touched.
-func changedSince(ctx context.Context, repo *git.Repo, with changesArgs, now *changesResult) ([]string, error) {
+func changedSince(ctx context.Context, repo *git.Repo, with changesArgs, now *changesResult) ([]git.Change, error) {
 	then, err := repo.Tree(ctx, with.Since.Tree)
 	if err != nil {
 		return nil, err
 	}
-	since, err := repo.Changed(ctx, then, now.Tree)
+	since, err := repo.Diff(ctx, then, now.Tree)
 	if err != nil || with.Since.Base == now.Base {
 		return since, err
 	}
@@ -153,19 +153,34 @@ func changedSince(ctx context.Context, repo *git.Repo, with changesArgs, now *ch
 			touched[path] = true
 		}
 	}
-	return slices.DeleteFunc(since, func(path string) bool { return !touched[path] }), nil
+	return slices.DeleteFunc(since, func(c git.Change) bool { return !touched[c.Path] }), nil
 }
 
 func keepTree(ctx context.Context, req machine.Request, repo *git.Repo, tree string) error {
 	return repo.Keep(ctx, git.RunRef(req.Run, "trees", tree), tree)
 }
 
-func sortInto(sets map[string]git.Paths, paths []string) map[string]pathListing {
-	sorted := map[string]pathListing{}
+func sortInto(sets map[string]git.Paths, changes []git.Change) map[string]changeListing {
+	sorted := map[string]changeListing{}
 	for name, set := range sets {
-		sorted[name] = listPaths(slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !set.Has(path) }))
+		sorted[name] = listChanges(slices.DeleteFunc(slices.Clone(changes), func(c git.Change) bool { return !set.Has(c.Path) }))
 	}
 	return sorted
+}
+
+type changeListing struct {
+	pathListing
+	Added []string `json:"added"`
+}
+
+func listChanges(changes []git.Change) changeListing {
+	paths, added := []string{}, []string{}
+	for _, c := range changes {
+		if paths = append(paths, c.Path); c.Added {
+			added = append(added, c.Path)
+		}
+	}
+	return changeListing{listPaths(paths), added}
 }
 
 type pathListing struct {

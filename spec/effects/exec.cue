@@ -31,6 +31,7 @@ effect: exec: {
 
 // Runs a shell line as evidence about one git tree, which it keeps under refs/machine/.
 // It runs as exec does, at the top of the checkout, with both streams read as one.
+// MACHINE_MAIN holds the path of the main checkout.
 effect: check: {
 	with: {
 		// A line for sh.
@@ -56,7 +57,7 @@ effect: check: {
 		patterns?: [string]: [...string]
 		// Regular expressions whose first group, on a line of the output, names a failing test.
 		failures?: [...string]
-		// Names of tests that may fail.
+		// Names of tests that may fail, with their subtests (NAME/…).
 		tolerate?: [...string]
 	}
 	out: {

@@ -8,6 +8,8 @@ package effects
 	paths?: [...string]
 	// Globs that take files out of the set.
 	except?: [...string]
+	// Globs of files that except does not take out.
+	spare?: [...string]
 }
 
 // Says what a folder is to git. A missing folder, or one outside any checkout, is a result.

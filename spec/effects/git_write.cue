@@ -27,7 +27,7 @@ effect: "git.worktree": {
 }
 
 // Commits exactly one tree on the branch of a checkout, whose files it leaves alone.
-// The pre-commit and commit-msg hooks run, and commit.gpgSign is obeyed.
+// The pre-commit, prepare-commit-msg and commit-msg hooks run, and commit.gpgSign is obeyed.
 // If HEAD already has the tree, that is the commit.
 effect: "git.commit": {
 	with: {

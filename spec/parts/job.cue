@@ -38,8 +38,8 @@ package parts
 	expect: *"" | string
 	// Tests that may fail in the oracle.
 	known_red: [...string]
-	// Scripts that a command runs but that are source, not tests.
-	unfreeze: [...string]
+	// Globs of files that are source, although they match tests or a command runs them.
+	source: [...string]
 }
 
 // What the fragments remember. Unify it with the lifecycle's vars.

@@ -18,8 +18,8 @@ import "list"
 	let testing = list.Concat([job.tests, vars.scripts])
 	out: {
 		outside: {globs: ["**"], except: job.surface}
-		tests: globs: testing
-		source: {globs: job.surface, except: testing}
+		tests: {globs: testing, except: job.source}
+		source: {globs: job.surface, except: testing, spare: job.source}
 	}
 }
 

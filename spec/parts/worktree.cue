@@ -41,7 +41,7 @@ Worktree: {
 		}
 		_problem: [if do.worktree.out != _|_ {do.worktree.out.problem}, do.scripts.out.problem][0]
 		_found: {
-			scripts: [for file in do.scripts.out.files if !list.Contains(#job.unfreeze, file) {file}]
+			scripts: do.scripts.out.files
 			created: list.Concat([#vars.created, if do.setup.out != _|_ {do.setup.out.created}])
 		}
 		next: [

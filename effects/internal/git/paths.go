@@ -13,11 +13,12 @@ type Paths struct {
 	Globs  []string `json:"globs"`
 	Paths  []string `json:"paths"`
 	Except []string `json:"except"`
+	Spare  []string `json:"spare"`
 }
 
 // Validate reports a Problem for a glob that could match nothing.
 func (p Paths) Validate() error {
-	for _, glob := range slices.Concat(p.Globs, p.Except) {
+	for _, glob := range slices.Concat(p.Globs, p.Except, p.Spare) {
 		switch clean := path.Clean(glob); {
 		case glob == "" || !doublestar.ValidatePattern(glob):
 			return problemf("%q is not a valid glob", glob)
@@ -33,7 +34,7 @@ func (p Paths) Has(file string) bool {
 	named := slices.ContainsFunc(p.Paths, func(name string) bool {
 		return name == file || strings.HasSuffix(name, "/") && strings.HasPrefix(file, name)
 	})
-	return (named || matches(p.Globs, file)) && !matches(p.Except, file)
+	return (named || matches(p.Globs, file)) && (!matches(p.Except, file) || matches(p.Spare, file))
 }
 
 func matches(globs []string, file string) bool {

@@ -16,6 +16,7 @@ import (
 // A Change is a file that differs between two trees, as it is in the second.
 type Change struct {
 	Path     string
+	Added    bool   // the first lacks it
 	mode, id string // zeros if it is absent
 }
 
@@ -31,7 +32,7 @@ func (r *Repo) Diff(ctx context.Context, from, to string) ([]Change, error) {
 	var changes []Change
 	for pair := range slices.Chunk(records(out), 2) {
 		fields := strings.Fields(pair[0]) // :mode mode id id status
-		changes = append(changes, Change{Path: pair[1], mode: fields[1], id: fields[3]})
+		changes = append(changes, Change{Path: pair[1], Added: fields[4] == "A", mode: fields[1], id: fields[3]})
 	}
 	return changes, nil
 }

@@ -72,11 +72,11 @@ func (r *Repo) AddWorktree(ctx context.Context, w Worktree) error {
 			return err
 		}
 		if tip != "" && w.Fresh {
-			return problemf("the branch %s already exists", w.Branch)
+			return problemf("the branch %s already exists; rename or delete it, or choose another name", w.Branch)
 		}
 		if entries, err := os.ReadDir(w.Path); len(entries) > 0 || err != nil && Exists(w.Path) {
 			if w.Fresh {
-				return problemf("%s already exists", w.Path)
+				return problemf("%s already exists; move it away, or choose another name", w.Path)
 			}
 			_, err := r.ownWorktree(ctx, w.Path, w.Branch)
 			return err

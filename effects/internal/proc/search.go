@@ -121,10 +121,10 @@ func (s *Search) search(lines []byte) {
 	}
 }
 
-// A pattern knows some text that every match holds, which is far quicker to find.
+// A pattern knows some texts of which every match holds one. Those are far quicker to find.
 type pattern struct {
 	*regexp.Regexp
-	literal []byte
+	literals []string
 }
 
 func compile(exprs []string) ([]pattern, error) {
@@ -135,36 +135,51 @@ func compile(exprs []string) ([]pattern, error) {
 			return nil, fmt.Errorf("read pattern %q: %w", expr, err)
 		}
 		tree, _ := syntax.Parse(expr, syntax.Perl)
-		list = append(list, pattern{re, []byte(longestLiteral(tree))})
+		list = append(list, pattern{re, literals(tree)})
 	}
 	return list, nil
 }
 
-func longestLiteral(re *syntax.Regexp) (longest string) {
+// literals is at worst the empty text, which every line holds.
+func literals(re *syntax.Regexp) []string {
+	shortest := func(texts []string) int {
+		return len(slices.MinFunc(texts, func(a, b string) int { return len(a) - len(b) }))
+	}
+	best := []string{""}
 	switch re.Op {
 	case syntax.OpLiteral:
 		if re.Flags&syntax.FoldCase == 0 {
-			return string(re.Rune)
+			return []string{string(re.Rune)}
+		}
+	case syntax.OpAlternate:
+		var all []string
+		for _, sub := range re.Sub {
+			all = append(all, literals(sub)...)
+		}
+		if shortest(all) > 0 {
+			return all
 		}
 	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:
 		for _, sub := range re.Sub {
-			if literal := longestLiteral(sub); len(literal) > len(longest) {
-				longest = literal
+			if texts := literals(sub); shortest(texts) > shortest(best) {
+				best = texts
 			}
 		}
 	}
-	return longest
+	return best
 }
 
-// candidates visits the lines that p could match.
+// candidates visits the lines that p could match, some perhaps twice.
 func (p pattern) candidates(lines []byte, visit func(line []byte)) {
-	for len(lines) > 0 {
-		at := bytes.Index(lines, p.literal)
-		if at < 0 {
-			return
+	for _, literal := range p.literals {
+		for rest := lines; len(rest) > 0; {
+			at := bytes.Index(rest, []byte(literal))
+			if at < 0 {
+				break
+			}
+			var line []byte
+			line, rest, _ = bytes.Cut(rest[bytes.LastIndexByte(rest[:at], '\n')+1:], []byte("\n"))
+			visit(line)
 		}
-		var line []byte
-		line, lines, _ = bytes.Cut(lines[bytes.LastIndexByte(lines[:at], '\n')+1:], []byte("\n"))
-		visit(line)
 	}
 }

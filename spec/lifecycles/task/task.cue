@@ -40,8 +40,8 @@ input: {
 	setup?: string
 	// Text that the failing check must print.
 	expect?: =~"\\S"
-	// Scripts that a command runs but that are production code, not tests.
-	unfreeze?: [...string]
+	// Globs of production code that would count as tests, such as a program that the check runs.
+	source?: [...string]
 }
 
 vars: {
@@ -67,7 +67,7 @@ _job: {
 	oracle: [if input.oracle != _|_ {input.oracle}, input.check][0]
 	setup: [if input.setup != _|_ {input.setup}, ""][0]
 	expect: [if input.expect != _|_ {input.expect}, ""][0]
-	unfreeze: [if input.unfreeze != _|_ {input.unfreeze}, []][0]
+	source: [if input.source != _|_ {input.source}, []][0]
 	surface: list.Concat([input.surface, _tests])
 	tests: _tests
 }

@@ -1,0 +1,178 @@
+package effects
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/machine/machine/effects/internal/git"
+	"github.com/machine/machine/effects/internal/proc"
+	"github.com/machine/machine/machine"
+)
+
+type checkArgs struct {
+	Command  string              `json:"command"`
+	Dir      string              `json:"dir"`
+	Tree     string              `json:"tree"`
+	Away     bool                `json:"away"`
+	Scratch  string              `json:"scratch"`
+	Setup    string              `json:"setup"`
+	Ignore   git.Paths           `json:"ignore"`
+	Timeout  duration            `json:"timeout"`
+	Expect   string              `json:"expect"`
+	Patterns map[string][]string `json:"patterns"`
+	Failures []string            `json:"failures"`
+	Tolerate []string            `json:"tolerate"`
+}
+
+type checkResult struct {
+	Command  string          `json:"command"`
+	Tree     string          `json:"tree"`
+	Exit     int             `json:"exit"`
+	Outcome  string          `json:"outcome"`
+	OK       bool            `json:"ok"`
+	Ending   string          `json:"ending"`
+	Output   string          `json:"output"`
+	Log      string          `json:"log"`
+	Found    bool            `json:"found"`
+	Matched  map[string]bool `json:"matched"`
+	Failing  []string        `json:"failing"`
+	Created  []string        `json:"created"`
+	Modified []string        `json:"modified"`
+}
+
+// A checker carries out one check effect.
+type checker struct {
+	checkArgs
+	req    machine.Request
+	env    []string
+	files  string // starts the name of each of its files
+	search *proc.Search
+	out    checkResult
+}
+
+func check(ctx context.Context, req machine.Request, with checkArgs) (checkResult, error) {
+	repo, err := openRepo(ctx, req, with.Dir)
+	if err := errors.Join(err, with.Ignore.Validate()); err != nil {
+		return checkResult{}, err
+	}
+	c := &checker{checkArgs: with, req: req}
+	if c.search, err = proc.NewSearch(with.Expect, with.Patterns, with.Failures); err != nil {
+		return checkResult{}, err
+	}
+	if c.files, err = intentFile(req, "checks"); err != nil {
+		return checkResult{}, err
+	}
+	if main, err := repo.Main(ctx); err == nil {
+		c.env = []string{"MACHINE_MAIN=" + main.Root}
+	}
+	c.out = checkResult{Command: with.Command, Log: c.files + ".log", Created: []string{}, Modified: []string{}}
+	if err := c.pinTree(ctx, repo); err != nil {
+		return checkResult{}, err
+	}
+	if with.Away {
+		err = c.runAway(ctx, repo)
+	} else {
+		err = c.runInPlace(ctx, repo)
+	}
+	c.out.Found, c.out.Matched, c.out.Failing = c.search.Found, c.search.Matched, c.search.Names()
+	return c.out, err
+}
+
+// intentFile names a file in a folder of the run that belongs to this effect, on every retry.
+func intentFile(req machine.Request, folder string) (string, error) {
+	dir := filepath.Join(req.RunDir, folder)
+	return filepath.Join(dir, req.Key), os.MkdirAll(dir, 0o777)
+}
+
+// run runs a shell line in dir, and records how it ended and what it printed.
+func (c *checker) run(ctx context.Context, dir, line string, search io.Writer) error {
+	capture := &proc.Capture{Limit: 1 << 20}
+	progress := proc.ShowProgress(c.req.Progress, line)
+	defer progress.Close()
+
+	cmd := command(c.req, dir, c.Timeout, shell(line)...)
+	cmd.Env = append(cmd.Env, c.env...)
+	cmd.Stdout = io.MultiWriter(capture, search, progress)
+	cmd.Stderr = cmd.Stdout
+	if !c.Away {
+		cmd.Stamp = c.files + ".ended"
+	}
+	res, err := proc.Run(ctx, cmd)
+	if err != nil {
+		return err
+	}
+	c.out.Exit, c.out.Output = res.Exit, excerpt(capture)
+	c.out.Outcome, c.out.Ending = ending(res, c.Timeout)
+	return os.WriteFile(c.out.Log, []byte(capture.String()), 0o666)
+}
+
+// runCommand runs the line under test.
+func (c *checker) runCommand(ctx context.Context, dir string) error {
+	if err := c.run(ctx, dir, c.Command, c.search); err != nil {
+		return err
+	}
+	c.search.Close()
+	failing := c.search.Names()
+	known := len(failing) > 0 && !c.search.MoreNames && !slices.ContainsFunc(failing, func(name string) bool {
+		return !slices.ContainsFunc(c.Tolerate, func(t string) bool { return name == t || strings.HasPrefix(name, t+"/") })
+	})
+	c.out.OK = c.out.Outcome == "passed" || c.out.Outcome == "failed" && known
+	if c.out.OK && c.out.Exit != 0 {
+		c.out.Ending += ", failing only tests that are known to fail"
+	}
+	return nil
+}
+
+func excerpt(capture *proc.Capture) string {
+	return strings.TrimRight(string(proc.Plain([]byte(capture.Excerpt(2000, 4000)))), " \t\n")
+}
+
+func ending(res proc.Result, limit duration) (outcome, words string) {
+	const signals = 64
+	switch exits := fmt.Sprintf("exits %d", res.Exit); {
+	case res.Exit == 0:
+		return "passed", "passes"
+	case res.TimedOut:
+		return "timeout", fmt.Sprintf("timed out after %s", time.Duration(limit))
+	case res.Exit == proc.TimeoutExit:
+		return "timeout", exits + " (timed out)"
+	case res.Exit == 126:
+		return "unrunnable", exits + " (a program cannot be run)"
+	case res.Exit == 127:
+		return "unrunnable", exits + " (a program was not found)"
+	case res.Exit > 128 && res.Exit <= 128+signals:
+		return "signal", fmt.Sprintf("was ended by signal %d", res.Exit-128)
+	default:
+		return "failed", exits
+	}
+}
+
+// pinTree settles what is under test. A retry must not take in what the first try left behind.
+func (c *checker) pinTree(ctx context.Context, repo *git.Repo) (err error) {
+	pin := c.files + ".tree"
+	if earlier, err := os.ReadFile(pin); err == nil && c.req.Retry {
+		c.Tree = cmp.Or(c.Tree, string(earlier))
+	}
+	if c.Tree == "" {
+		f, err := repo.Fingerprint(ctx, git.View{Ignore: c.Ignore})
+		if err != nil {
+			return err
+		}
+		c.Tree = f.Tree
+		if err := os.WriteFile(pin, []byte(f.Tree), 0o666); err != nil {
+			return err
+		}
+	}
+	if c.out.Tree, err = repo.Tree(ctx, c.Tree); err != nil {
+		return err
+	}
+	return keepTree(ctx, c.req, repo, c.out.Tree)
+}
