@@ -38,4 +38,6 @@ func TestGraphOrder(t *testing.T) {
 	} {
 		newFileFolder(t, nil).gives("graph.order", fmt.Sprintf(`{"nodes": [%s]}`, nodes), want)
 	}
+	newFileFolder(t, nil).gives("graph.order",
+		`{"nodes":[{"id":"c","needs":["b"]},{"id":"b","needs":["a"]},{"id":"a"},{"id":"d"}],"of":["a"]}`, `"dependents":["b","c"]`)
 }

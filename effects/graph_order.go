@@ -18,19 +18,39 @@ type orderNode struct {
 
 type graphOrderWith struct {
 	Nodes []orderNode `json:"nodes"`
+	Of    []string    `json:"of"`
 }
 
 type graphOrderOut struct {
-	Order   []string `json:"order"`
-	Problem string   `json:"problem"`
+	Order      []string `json:"order"`
+	Dependents []string `json:"dependents"`
+	Problem    string   `json:"problem"`
 }
 
 func graphOrder(_ context.Context, _ machine.Request, with graphOrderWith) (graphOrderOut, error) {
-	order, err := orderNodes(with.Nodes)
+	order, err := orderNodes(slices.Clone(with.Nodes))
 	if err != nil {
-		return graphOrderOut{[]string{}, err.Error()}, nil
+		return graphOrderOut{[]string{}, []string{}, err.Error()}, nil
 	}
-	return graphOrderOut{Order: order}, nil
+	return graphOrderOut{Order: order, Dependents: with.dependents(order)}, nil
+}
+
+// dependents needs one pass, because order puts each node after all that it needs.
+func (with graphOrderWith) dependents(order []string) []string {
+	needs, reached := map[string][]string{}, map[string]bool{}
+	for _, n := range with.Nodes {
+		needs[n.ID] = n.Needs
+	}
+	for _, id := range with.Of {
+		reached[id] = true
+	}
+	found := []string{}
+	for _, id := range order {
+		if slices.ContainsFunc(needs[id], func(need string) bool { return reached[need] }) {
+			found, reached[id] = append(found, id), true
+		}
+	}
+	return found
 }
 
 func orderNodes(nodes []orderNode) ([]string, error) {

@@ -50,8 +50,12 @@ effect: "graph.order": {
 		// Default: 0.
 		rank?: int
 	}]
+	// The ids whose dependents are wanted.
+	with: of?: [...string]
 	out: {
 		order: [...string]
+		// Those that need any in of, however indirectly, in that order.
+		dependents: [...string]
 		// Why there is no order, or "": an id that is repeated or unknown, or a cycle.
 		problem: string
 	}
