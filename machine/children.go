@@ -1,0 +1,163 @@
+package machine
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/machine/machine/machine/internal/store"
+)
+
+// maxDepth bounds runs that start or step each other within one command.
+const maxDepth = 16
+
+// storeHandlers are the effects on the store itself.
+func (r *Runtime) storeHandlers() map[string]Handler {
+	return map[string]Handler{
+		"claim.numbers": Func(r.claimNumbers),
+		"claim.release": Func(r.claimRelease),
+		"claim.take":    Func(r.claimTake),
+		"id.next":       Func(r.idNext),
+		"run.query": Func(func(_ context.Context, req Request, q runQuery) (runList, error) {
+			return r.query(req.Run, q)
+		}),
+		"run.start": Func(r.runStart),
+		"run.step":  Func(r.runStep),
+	}
+}
+
+type runInfo struct {
+	ID          string          `json:"id"`
+	Lifecycle   string          `json:"lifecycle"`
+	State       string          `json:"state"`
+	Phase       Phase           `json:"phase"`
+	Started     string          `json:"started"`
+	Updated     string          `json:"updated"`
+	UpdatedUnix int64           `json:"updated_unix"`
+	Parent      string          `json:"parent,omitempty"`
+	Owner       string          `json:"owner,omitempty"`
+	Args        json.RawMessage `json:"args,omitempty"`
+	Summary     json.RawMessage `json:"summary,omitempty"`
+	Returns     json.RawMessage `json:"returns,omitempty"`
+	Refusal     string          `json:"refusal,omitempty"`
+}
+
+func infoOf(s Snapshot) runInfo {
+	return runInfo{ID: s.Run, Lifecycle: s.Lifecycle, State: s.Node.State, Phase: s.Phase,
+		Started: s.Started.Format(time.RFC3339), Updated: s.Updated.Format(time.RFC3339), UpdatedUnix: s.Updated.Unix(),
+		Parent: s.Parent, Owner: s.Owner, Args: s.Input, Summary: s.View.Summary, Returns: s.View.Returns}
+}
+
+type runQuery struct {
+	IDs, Lifecycles []string
+	Parent          string
+	Finished        *bool
+	Brief           bool
+	Limit           int
+}
+
+type runList struct {
+	Runs    []runInfo `json:"runs"`
+	Total   int       `json:"total"`
+	Damaged []string  `json:"damaged"`
+}
+
+func (r *Runtime) query(asker string, q runQuery) (runList, error) {
+	filter := store.Filter{IDs: q.IDs, Lifecycles: q.Lifecycles, Parent: q.Parent, Finished: q.Finished, Except: asker, Brief: q.Brief, Limit: q.Limit}
+	rows, err := r.store.Runs(filter)
+	list := runList{Runs: []runInfo{}, Total: len(rows), Damaged: []string{}}
+	if err == nil && q.Limit > 0 && len(rows) == q.Limit {
+		list.Total, err = r.store.Count(filter)
+	}
+	slices.SortStableFunc(rows, func(a, b store.Run) int { return slices.Index(q.IDs, a.ID) - slices.Index(q.IDs, b.ID) })
+	for _, row := range rows {
+		s := Snapshot{Origin: Origin{Run: row.ID, Parent: row.Parent}, Lifecycle: row.Lifecycle, Owner: row.Owner, Phase: Phase(row.Phase),
+			Started: time.Unix(row.Started, 0).UTC(), Updated: time.Unix(row.Updated, 0).UTC()}
+		s.Node.State = row.State
+		if !q.Brief {
+			var broken error
+			if s, broken = decodeSnapshot(row); broken != nil {
+				list.Damaged, list.Total = append(list.Damaged, row.ID), list.Total-1
+				continue
+			}
+		}
+		if s.Phase == Running && !r.locked(s.Run) {
+			s.Phase = Interrupted
+		}
+		list.Runs = append(list.Runs, infoOf(s))
+	}
+	return list, err
+}
+
+type childArgs struct {
+	Lifecycle, ID, Dir string
+	Args               json.RawMessage
+}
+
+func (r *Runtime) runStart(ctx context.Context, req Request, with childArgs) (runInfo, error) {
+	report, err := r.onOtherRun(ctx, req, func(receipt *store.Receipt) (Report, error) {
+		place, err := Locate(req.Path(with.Dir), r.Place.State)
+		if err != nil {
+			return Report{}, err
+		}
+		src, err := place.Find(with.Lifecycle)
+		if err != nil {
+			return Report{}, err
+		}
+		sp, err := r.Load(src)
+		if err != nil {
+			return Report{}, err
+		}
+		return r.Start(ctx, Launch{Spec: sp, Run: with.ID, Data: with.Args, dir: place.Dir, parent: req.Run, receipt: receipt})
+	})
+	if report.Run != "" && CodeOf(err) == Refused { // it refused on the way, but it did start
+		err = nil
+	}
+	return infoOf(report.Snapshot), err
+}
+
+type eventArgs struct {
+	ID, Event string
+	Args      json.RawMessage
+}
+
+func (r *Runtime) runStep(ctx context.Context, req Request, with eventArgs) (runInfo, error) {
+	if with.ID == req.Run {
+		return runInfo{}, fmt.Errorf("run %s cannot step itself", req.Run)
+	}
+	report, err := r.onOtherRun(ctx, req, func(receipt *store.Receipt) (Report, error) {
+		in := Input{Kind: Event, Event: with.Event, Data: with.Args}
+		if with.Event == "" {
+			in.Kind = Resume
+		}
+		receipt.Value = with.ID
+		return r.Send(ctx, Command{Run: with.ID, Input: in, receipt: receipt})
+	})
+	info := infoOf(report.Snapshot)
+	if CodeOf(err) == Refused {
+		info.Refusal, err = err.Error(), nil
+	}
+	return info, err
+}
+
+// onOtherRun gives a command once. Its receipt is stored with the other run's
+// first new entry, so a retry that finds one only resumes that run.
+func (r *Runtime) onOtherRun(ctx context.Context, req Request, command func(*store.Receipt) (Report, error)) (Report, error) {
+	if r.depth >= maxDepth {
+		return Report{}, fmt.Errorf("runs are nested deeper than the limit of %d", maxDepth)
+	}
+	r.depth++
+	defer func() { r.depth-- }()
+	other, err := r.store.Receipt(req.Key)
+	if err != nil {
+		return Report{}, err
+	}
+	if row, err := r.store.Run(other); err != nil {
+		return Report{}, err
+	} else if row == nil {
+		return command(&store.Receipt{Key: req.Key, Run: req.Run})
+	}
+	return r.Send(ctx, Command{Run: other, Input: Input{Kind: Resume}})
+}

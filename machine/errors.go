@@ -1,0 +1,43 @@
+package machine
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/machine/machine/spec"
+)
+
+// A Code says what kind of failure an [Error] is.
+type Code string
+
+const (
+	Fault   Code = "fault"   // I/O, git or the store failed
+	Busy    Code = "busy"    // another process is stepping the run
+	Invalid Code = "invalid" // bad usage, spec or data; nothing has changed
+	Refused Code = "refused" // the lifecycle says no
+	Stale   Code = "stale"   // the run, or what a gate is bound to, has changed
+)
+
+// An Error is a failure that a caller may branch on.
+type Error struct {
+	Code    Code   `json:"code"`
+	Message string `json:"message"`
+	Hint    string `json:"hint,omitempty"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+func errorf(code Code, hint, format string, args ...any) *Error {
+	return &Error{code, fmt.Sprintf(format, args...), hint}
+}
+
+// CodeOf classifies any error of this module.
+func CodeOf(err error) Code {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Code
+	}
+	if _, ok := errors.AsType[spec.Errors](err); ok {
+		return Invalid
+	}
+	return Fault
+}

@@ -1,0 +1,63 @@
+package machine
+
+import (
+	"encoding/json"
+	"os"
+
+	"github.com/machine/machine/machine/internal/store"
+)
+
+// keep stores an entry and the snapshot it leads to in one transaction, along with whatever also writes.
+func (a *advance) keep(next Snapshot, entry Entry, also func() error) error {
+	if entry.Stop != "" && !next.Settled {
+		return a.discard(entry)
+	}
+	body, err := entry.Encode()
+	if err != nil {
+		return err
+	}
+	snapshot, err := json.Marshal(next)
+	if err != nil {
+		return err
+	}
+	err = a.store.Write(func() error {
+		if entry.Spec != "" {
+			if err := a.pin(entry.Spec, a.spec); err != nil {
+				return err
+			}
+		}
+		row := store.Run{ID: next.Run, Lifecycle: next.Lifecycle, State: next.Node.State, Phase: string(next.Phase), Parent: next.Parent,
+			Owner: next.Owner, Spec: next.Spec, Started: next.Started.Unix(), Updated: next.Updated.Unix(), Seq: next.Seq, Snapshot: snapshot}
+		if err := a.store.Append(row, body); err != nil {
+			return err
+		}
+		if next.Phase == Final {
+			err = a.store.ReleaseAll(next.Run)
+		} else if waited := a.View.Await; waited != nil && waited.Claim != nil && next.View.Await == nil {
+			err = a.store.LeaveQueues(next.Run)
+		}
+		if err == nil && a.receipt != nil {
+			err = a.store.PutReceipt(*a.receipt)
+		}
+		if err == nil && also != nil {
+			err = also()
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	a.Snapshot, a.last, a.receipt = next, entry, nil
+	a.Says, a.outcome = append(a.Says, entry.Says...), a.outcome.and(entry.Outcome)
+	return nil
+}
+
+// discard removes a run whose start was turned down after it had run effects.
+func (a *advance) discard(entry Entry) error {
+	if err := a.store.Write(func() error { return a.store.Delete(a.Run) }); err != nil {
+		return err
+	}
+	os.RemoveAll(a.runDir(a.Run)) // only the output of those effects
+	a.Report, a.outcome = Report{}, entry.Outcome
+	return nil
+}

@@ -1,0 +1,55 @@
+package machine
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/machine/machine/machine/internal/store"
+	"github.com/machine/machine/spec"
+)
+
+// Load is [spec.Load], but skips the checks for a source that a run has pinned before.
+func (r *Runtime) Load(src spec.Source) (*spec.Spec, error) {
+	row, err := r.store.Spec(src.Hash())
+	if err != nil {
+		return nil, err
+	}
+	if row != nil && row.Compiler == spec.Compiler() {
+		return spec.Restore(src, row.Compiled)
+	}
+	return spec.Load(src)
+}
+
+// Pinned returns a spec that a run has pinned, by its hash.
+func (r *Runtime) Pinned(hash string) (*spec.Spec, error) {
+	if sp := r.specs[hash]; sp != nil {
+		return sp, nil
+	}
+	row, err := r.store.Spec(hash)
+	if err != nil {
+		return nil, err
+	}
+	var src spec.Source
+	if row == nil || json.Unmarshal(row.Source, &src) != nil {
+		return nil, fmt.Errorf("the store in %s is damaged: the pinned spec %.12s cannot be read", r.Place.State, hash)
+	}
+	sp, err := spec.Restore(src, row.Compiled)
+	r.specs[hash] = sp
+	return sp, err
+}
+
+func (r *Runtime) pin(hash string, sp *spec.Spec) error {
+	compiler := spec.Compiler()
+	if stored, err := r.store.Compiler(hash); err != nil || stored == compiler {
+		return err
+	}
+	source, err := json.Marshal(sp.Source)
+	if err != nil {
+		return err
+	}
+	compiled, err := sp.Compiled()
+	if err != nil {
+		return err
+	}
+	return r.store.PutSpec(store.Spec{Hash: hash, Source: source, Compiler: compiler, Compiled: compiled})
+}

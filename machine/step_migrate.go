@@ -1,0 +1,33 @@
+package machine
+
+import "github.com/machine/machine/spec"
+
+// migrate pins the stepper's spec and shows the run's place by it.
+// A gate is arrived at anew, and so is an interrupted state.
+func (t *stepper) migrate() error {
+	state := t.state()
+	switch {
+	case t.s.Phase == Final:
+		return errorf(Refused, "", "run %s has ended", t.s.Run)
+	case t.s.Work != nil && t.s.Work.Intent != nil:
+		return errorf(Refused, "", "run %s stopped in the middle of effect %s, which must end first", t.s.Run, t.s.Work.Intent.Name)
+	case t.spec.Name != t.s.Lifecycle:
+		return errorf(Refused, "", "run %s is of lifecycle %s, not %s", t.s.Run, t.s.Lifecycle, t.spec.Name)
+	case t.s.Node.Gate && state.Gate == nil:
+		return errorf(Refused, "decide first, then migrate", "run %s waits at the gate of %s, which the new spec does not have", t.s.Run, state.Name)
+	}
+	var err error
+	if t.s.Input, t.s.Vars, err = t.spec.Adopt(t.facts()); err != nil {
+		return errorf(Refused, "", "run %s does not fit the new spec: %v", t.s.Run, err)
+	}
+	t.pin()
+	if t.s.Node.Gate || state.Gate == nil || state.Gate.Bind == nil {
+		t.s.Bound = nil
+	}
+	if state.Gate == nil || state.Gate.Args == nil {
+		t.s.Approved = nil
+	}
+	t.s.View = spec.View{}
+	t.begin(&Work{Task: Arriving})
+	return nil
+}
