@@ -63,6 +63,7 @@ func (r *Runtime) Handlers() map[string]Handler { return maps.Clone(r.opts.Handl
 // A Report is where a command left a run. With an error, Run is empty if there is no run to show.
 type Report struct {
 	Snapshot
+	Changed    bool // the command has added to the journal
 	Says       []string
 	WaitingFor []string // the runs that an awaiting run waits for
 }
@@ -80,6 +81,20 @@ type Command struct {
 // [Resume] also looks again at what an awaiting run waits for, and leaves any other as it is.
 func (r *Runtime) Send(ctx context.Context, c Command) (Report, error) {
 	return r.send(ctx, c, nil)
+}
+
+// Try reports whether s would turn in down. It changes nothing.
+func (r *Runtime) Try(s Snapshot, in Input) error {
+	sp, err := r.Pinned(s.Spec)
+	if err != nil {
+		return err
+	}
+	in.Time, in.Caller = r.opts.Now(), r.opts.Caller
+	_, entry, err := Step(sp, s, in)
+	if err != nil {
+		r.trace(sp, entry)
+	}
+	return err
 }
 
 // send uses sp, if it is given, in place of the run's pinned spec.
@@ -137,15 +152,20 @@ func (a *advance) feed(in Input) error {
 func (a *advance) decide(in Input) (Snapshot, Entry, error) {
 	in.Time, in.Caller = a.opts.Now(), a.opts.Caller
 	next, entry, err := Step(a.spec, a.Snapshot, in)
-	if a.opts.Trace != nil {
-		for _, m := range entry.Moves {
-			a.opts.Trace(a.spec.Name, m.Branch)
-		}
-		if entry.Stop != "" {
-			a.opts.Trace(a.spec.Name, entry.Stop)
-		}
-	}
+	a.trace(a.spec, entry)
 	return next, entry, err
+}
+
+func (r *Runtime) trace(sp *spec.Spec, entry Entry) {
+	if r.opts.Trace == nil {
+		return
+	}
+	for _, m := range entry.Moves {
+		r.opts.Trace(sp.Name, m.Branch)
+	}
+	if entry.Stop != "" {
+		r.opts.Trace(sp.Name, entry.Stop)
+	}
 }
 
 // proceed runs effects and ends waits until the run pauses.

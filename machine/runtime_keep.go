@@ -47,7 +47,7 @@ func (a *advance) keep(next Snapshot, entry Entry, also func() error) error {
 	if err != nil {
 		return err
 	}
-	a.Snapshot, a.last, a.receipt = next, entry, nil
+	a.Snapshot, a.last, a.receipt, a.Changed = next, entry, nil, true
 	a.Says, a.outcome = append(a.Says, entry.Says...), a.outcome.and(entry.Outcome)
 	return nil
 }

@@ -1,0 +1,76 @@
+// Machine steps lifecycles that are declared in CUE. Run `machine --help` for its commands.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/machine/machine/effects"
+	"github.com/machine/machine/machine"
+)
+
+type cli struct {
+	Dirs []string `name:"directory" short:"C" sep:"none" placeholder:"DIR" help:"Run as if started in DIR."`
+	JSON bool     `help:"Print exactly one JSON object, on failure too."`
+
+	Start   startCmd   `cmd:"" group:"Runs" help:"Create a run and advance it to its first pause."`
+	Step    stepCmd    `cmd:"" group:"Runs" help:"Send an event and advance to the next pause."`
+	Status  statusCmd  `cmd:"" group:"Runs" help:"Show where a run is and what may follow."`
+	Approve approveCmd `cmd:"" group:"Runs" help:"Let a run through its gate."`
+	Reject  rejectCmd  `cmd:"" group:"Runs" help:"Turn a run back at its gate."`
+	Log     logCmd     `cmd:"" group:"Runs" help:"Show a run's journal."`
+	Return  returnCmd  `cmd:"" group:"Runs" help:"Print a finished run's return block, or check one."`
+
+	Vet vetCmd `cmd:"" group:"Specs" help:"Check lifecycles and prove their rules."`
+
+	Version versionCmd `cmd:"" help:"Print the version."`
+}
+
+func main() {
+	effects.Init()
+	// Most calls end before a collection would pay for itself.
+	debug.SetGCPercent(400)
+	os.Exit(run(os.Args[1:]))
+}
+
+func run(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, stop) // a second signal ends the program at once
+	a := &app{ctx: ctx, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, json: slices.Contains(args, "--json")}
+	defer a.close()
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	return a.exit(a.dispatch(args))
+}
+
+func (a *app) dispatch(args []string) error {
+	var c cli
+	parser := kong.Must(&c, kong.Name("machine"), kong.Writers(a.stdout, a.stderr),
+		kong.Description("Step lifecycles that are declared in CUE: it holds the state, runs the checks, does the git work and stops where a person must decide."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))
+	command, err := parser.Parse(args)
+	if err != nil {
+		return &machine.Error{Code: machine.Invalid, Message: err.Error(), Hint: usageHint(err)}
+	}
+	a.json = c.JSON
+	for _, dir := range c.Dirs {
+		if err := os.Chdir(dir); err != nil && dir != "" {
+			return invalid("-C: %v", err)
+		}
+	}
+	return command.Run(a)
+}
+
+func usageHint(err error) string {
+	if parse, ok := err.(*kong.ParseError); ok && parse.Context != nil && parse.Context.Selected() != nil {
+		return "see `machine " + parse.Context.Selected().Name + " --help`"
+	}
+	return "see `machine --help`"
+}

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"encoding/json"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/machine/machine/effects/document"
+	"github.com/machine/machine/spec/data"
+)
+
+const maxInputSize = 4 << 20
+
+// A payload is the data that a command takes. It stays text here; the spec's schema types it.
+type payload struct {
+	Pairs []string `arg:"" optional:"" name:"key=value" sep:"none" help:"Data. A repeated key builds a list, and a dotted key a struct."`
+	Data  string   `placeholder:"FILE" help:"Read data as JSON, YAML or a fenced block; - is stdin. A key=value wins over it."`
+}
+
+func (p payload) read(a *app) (json.RawMessage, error) {
+	var fields data.Object
+	if p.Data != "" {
+		text, err := a.readInput(p.Data)
+		if err != nil {
+			return nil, err
+		}
+		raw, err := document.Data(text)
+		if err == nil {
+			fields, err = data.Parse(raw)
+		}
+		if err != nil {
+			return nil, invalid("--data %s: %v", p.Data, err)
+		}
+	}
+	var keys []string
+	values := map[string][]json.RawMessage{}
+	for _, pair := range p.Pairs {
+		key, value, ok := strings.Cut(pair, "=")
+		switch {
+		case !ok || slices.Contains(strings.Split(key, "."), ""):
+			return nil, invalid("%q is not of the form key=value; quote a value that has spaces or *", pair)
+		case !utf8.ValidString(pair):
+			return nil, invalid("the value of %q is not UTF-8 text", key)
+		case values[key] == nil:
+			keys = append(keys, key)
+		}
+		values[key] = append(values[key], data.String(value))
+	}
+	for _, key := range keys {
+		if i := slices.IndexFunc(keys, func(k string) bool { return strings.HasPrefix(k, key+".") }); i >= 0 {
+			return nil, invalid("%s is given both whole and in part, as %s", key, keys[i])
+		}
+		value := values[key][0]
+		if len(values[key]) > 1 {
+			value = data.List(values[key])
+		}
+		var err error
+		if fields, err = put(fields, strings.Split(key, "."), value); err != nil {
+			return nil, invalid("cannot set %s: in --data it is %v", key, err)
+		}
+	}
+	if fields == nil {
+		return nil, nil
+	}
+	return fields.JSON(), nil
+}
+
+func put(o data.Object, path []string, value json.RawMessage) (data.Object, error) {
+	if len(path) > 1 {
+		inner, err := data.Parse(o.Get(path[0]))
+		if err == nil {
+			inner, err = put(inner, path[1:], value)
+		}
+		if err != nil {
+			return nil, err
+		}
+		value = inner.JSON()
+	}
+	return o.With(path[0], value), nil
+}
+
+// readInput reads a file that the command line names, or stdin for "-".
+func (a *app) readInput(name string) ([]byte, error) {
+	in := a.stdin
+	if name != "-" {
+		f, err := os.Open(name)
+		if err != nil {
+			return nil, invalid("%v", err)
+		}
+		defer f.Close()
+		in = f
+	}
+	text, err := io.ReadAll(io.LimitReader(in, maxInputSize+1))
+	if err != nil {
+		return nil, invalid("%v", err)
+	}
+	if len(text) > maxInputSize {
+		return nil, invalid("%s is larger than the limit of %d MiB", name, maxInputSize>>20)
+	}
+	return text, nil
+}
