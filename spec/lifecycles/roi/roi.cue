@@ -1,0 +1,148 @@
+// Package roi takes a mission from a brief to its publication. The stages, verbs and
+// rules are those of ROI 0.1.3 (instagrim-dev/roir, MIT).
+package roi
+
+import (
+	"list"
+
+	"github.com/machine/machine/spec/verify"
+)
+
+name:    "roi"
+doc:     "A mission: brief, plans, proof for each, then an operator's verdict and publication."
+initial: "start"
+
+settings: {
+	// The policy that missions start with.
+	verification_policy: *"default" | "strict"
+	// The program that runs a verification target, which is its last argument.
+	runner: *["sh", "-c"] | [string, ...string]
+	// A regular expression that every verification target must match.
+	allowed_targets: *"" | string
+	// The time limit of each target.
+	target_timeout: *"600s" | =~"^([0-9.]+(ms|s|m|h))+$"
+	// Globs of files that do not count as changes to the tree.
+	ignore: verify.Settings.ignore
+	// A target fails if a line of its output matches no_tests and none matches some_tests.
+	no_tests:   verify.Settings.no_tests
+	some_tests: verify.Settings.some_tests
+	// The shell line with which drive works a stage.
+	workers: {
+		default?: string
+		clarify?: string
+		source?:  string
+		outline?: string
+		"run"?:   string
+		go?:      string
+		review?:  string
+		edit?:    string
+		learn?:   string
+	}
+}
+
+input: {
+	// The problem to solve.
+	goal?: #Text
+	// A plan as text, or the file that holds it.
+	plan?:      string
+	plan_file?: string
+	#BriefDetail
+}
+
+vars: {
+	// The top of the checkout.
+	root: *"" | string
+	// Its tree at the start, and when all changes were last accounted for.
+	base: *"" | string
+	tree: *"" | string
+	// Files that changed outside any checkpoint, and those that targets made.
+	stray: [...string]
+	litter: [...string]
+
+	brief: {...}
+	policy: *settings.verification_policy | "default" | "strict"
+	findings: [...string]
+	// What was lost in reading plan text.
+	warnings: [...string]
+
+	// By id, the newest revision of each plan.
+	plans: {...}
+	// The plans that are not superseded: dependencies first, then by wave.
+	order: [...string]
+	// By id: {name, revision, orientation, proof, trust}. Any proof but "proved" says why one is owed.
+	progress: {...}
+	// By id: {paths, clean, stat, tree, run_number, independent, judged}.
+	work: {...}
+
+	// ROI's runs are numbered within the mission. One at most is live.
+	run_number: *0 | int
+	run_status: *"none" | "live" | "completed" | "cancelled"
+	// The plan in hand, its newest checkpoint, and what the current checkpoints cover.
+	unit: *"" | string
+	checkpoint: {...}
+	covered: {actions: [...string], targets: [...string], tree: *"" | string}
+	// Why work came back.
+	feedback: *"" | string
+
+	// The targets still to run, and the proof or verdict that waits for them.
+	oracles: {commands: [...string], tree: *"" | string}
+	pending: {...}
+
+	// The plans under review or judgment.
+	scope: [...string]
+	reviews: {...}
+	verdict: {...}
+	handoffs: [...{...}]
+	publication: {...}
+	proposal: *"" | string
+	learned:  *"" | "noop" | "promoted" | "declined"
+}
+
+rules: {
+	judged: {to: "learn", approved: "verify_gate", doc: "Nothing is published without a verdict."}
+	published: {to: "learn", approved: "publish_gate", doc: "Only the operator publishes."}
+	passed: {from: "verify_gate", to: "publish_gate", through: "completed", doc: "Only a full pass leads to publication."}
+	new_work: {from: "working", to: "publish_gate", approved: "verify_gate", doc: "New work needs a new verdict."}
+	new_plan: {from: "planned", to: "publish_gate", approved: "verify_gate", doc: "So does a revised or reopened plan."}
+	spec_reviewed: {from: "working", to: "verify_gate", through: "spec_review"}
+	quality_reviewed: {from: "working", to: "verify_gate", through: "quality_review"}
+	oriented: {to: "proved", through: "working", doc: "A proof follows a checkpoint."}
+	in_a_run: {to: "go", through: "planned"}
+	handed_off: {to: "handoff_gate", through: "go"}
+}
+
+#Text: =~"\\S"
+#Texts: [#Text, ...#Text]
+
+// The plans that need planning orientation, and those that need proof, in the order of work.
+_unoriented: [for id in vars.order if vars.progress[id].orientation != "current" {id}]
+_owed: [for id in vars.order if vars.progress[id].proof != "proved" {id}]
+
+// The plans in scope whose proof is only the worker's word.
+_claimed: [for id in vars.scope if vars.progress[id].trust != "mcp_verified" {id}]
+
+_runID:  "run-\(vars.run_number)"
+_strict: vars.policy == "strict"
+
+// The items of #of that are not in #in.
+_lacking: {
+	#of: _
+	#in: _
+	out: [for x in #of if !list.Contains(#in, x) {x}]
+}
+
+// The items of several lists, each once.
+_union: {
+	#of: _
+	out: [for x, _ in {for l in #of for x in l {(x): true}} {x}]
+}
+
+// The changes that make the plans #ids owe proof for the reason #why.
+_owe: {
+	#ids: _
+	#why: string
+	out: [
+		for id in #ids {{path: ["progress", id, "proof"], value: #why}},
+		for id in #ids {{path: ["work", id, "clean"], value: false}},
+	]
+}
