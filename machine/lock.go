@@ -17,7 +17,20 @@ func (r *Runtime) lockPath(run string) string { return filepath.Join(r.Place.Sta
 
 // lock keeps other steppers out until the file, and every inherited copy of it, is closed.
 func (r *Runtime) lock(ctx context.Context, run string) (*os.File, error) {
-	path := r.lockPath(run)
+	ctx, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
+	return lockFile(ctx, r.lockPath(run), run, "stepping")
+}
+
+// Reserve keeps a second driver away from a run until the file, and every
+// inherited copy of it, is closed. It hinders no step.
+func (r *Runtime) Reserve(run string) (*os.File, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), lockPatience/5)
+	defer cancel()
+	return lockFile(ctx, r.lockPath(run)+"@drive", run, "driving")
+}
+
+func lockFile(ctx context.Context, path, run, doing string) (*os.File, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, fmt.Errorf("lock run %s: %w", run, err)
 	}
@@ -25,7 +38,7 @@ func (r *Runtime) lock(ctx context.Context, run string) (*os.File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("lock run %s: %w", run, err)
 	}
-	for deadline := time.Now().Add(lockPatience); ; time.Sleep(5 * time.Millisecond) {
+	for ; ; time.Sleep(5 * time.Millisecond) {
 		err := syscall.Flock(int(f.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
 		switch {
 		case err == nil:
@@ -33,9 +46,9 @@ func (r *Runtime) lock(ctx context.Context, run string) (*os.File, error) {
 		case !errors.Is(err, syscall.EWOULDBLOCK):
 			f.Close()
 			return nil, fmt.Errorf("lock run %s: %w", run, err)
-		case ctx.Err() != nil || time.Now().After(deadline):
+		case ctx.Err() != nil:
 			f.Close()
-			return nil, errorf(Busy, "try again when it has finished", "run %s is busy: another process is stepping it", run)
+			return nil, errorf(Busy, "try again when it has finished", "run %s is busy: another process is %s it", run, doing)
 		}
 	}
 }

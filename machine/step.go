@@ -71,7 +71,9 @@ func (t *stepper) decide() error {
 	case Wake:
 		err = t.wake()
 	case Constrain:
-		return nil
+		if t.s.Phase == Running {
+			t.s.Phase = Interrupted
+		}
 	case Migrate:
 		err = t.migrate()
 	default:

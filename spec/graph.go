@@ -19,6 +19,7 @@ type Graph struct {
 	Rules    []Rule          `json:"rules,omitempty"`
 	Format   *Format         `json:"format,omitempty"`
 	Summary  bool            `json:"summary,omitempty"`
+	Drives   bool            `json:"drives,omitempty"` // it has a drive field
 
 	byName map[string]*State
 }

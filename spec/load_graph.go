@@ -43,6 +43,9 @@ func (l *loader) graph(root cue.Value) Graph {
 	if top.has("format") {
 		g.Format = l.format(top.get("format"))
 	}
+	if g.Drives = top.has("drive"); g.Drives {
+		l.drive(top.get("drive"))
+	}
 	l.checkValue(top.get("summary"), "summary")
 	l.checkPolicyAdditions(top)
 	return g

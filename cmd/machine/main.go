@@ -24,6 +24,7 @@ type cli struct {
 	Status  statusCmd  `cmd:"" group:"Runs" help:"Show where a run is and what may follow."`
 	Approve approveCmd `cmd:"" group:"Runs" help:"Let a run through its gate."`
 	Reject  rejectCmd  `cmd:"" group:"Runs" help:"Turn a run back at its gate."`
+	Drive   driveCmd   `cmd:"" group:"Runs" help:"Hand each stage to a worker command until a gate or the end."`
 	Log     logCmd     `cmd:"" group:"Runs" help:"Show a run's journal."`
 	Return  returnCmd  `cmd:"" group:"Runs" help:"Print a finished run's return block, or check one."`
 

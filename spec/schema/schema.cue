@@ -21,6 +21,7 @@ package schema
 	summary?: {...}
 	rules?: [string]: #Rule
 	format?: #Format
+	drive?:  #Drive
 }
 
 #Run: {

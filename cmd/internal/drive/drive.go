@@ -1,0 +1,164 @@
+// Package drive hands a run's stages to worker commands until a person must decide.
+// It sends no stage's event itself: workers call `machine step`.
+package drive
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/machine/machine/machine"
+	"github.com/machine/machine/spec"
+)
+
+// Why a drive stops.
+const (
+	Final       = "final"
+	Gate        = "gate"
+	Constraint  = "constraint"
+	Held        = "held"
+	NoWorker    = "no_worker"
+	Awaiting    = "awaiting"
+	NoProgress  = "no_progress"
+	Interrupted = "interrupted"
+	Turns       = "turns"
+	Timeout     = "timeout"
+)
+
+const (
+	defaultTurns   = 50
+	defaultTimeout = "2h"
+)
+
+// Options is what the operator and the host give to a drive.
+type Options struct {
+	Worker      string        // for every stage; empty leaves that to the spec
+	Constraints []string      // words, as typed
+	Turns       int           // for each run; zero leaves that to the spec
+	Timeout     time.Duration // for the whole drive; likewise
+	Jobs        int           // workers at once
+
+	Open   func() (*machine.Runtime, error) // called for each run that is driven
+	Brief  func(machine.Report) string      // a worker's standard input
+	Print  func(line string)                // called after each turn, one call at a time
+	Output io.Writer                        // for all that workers print
+}
+
+// An Outcome is where a drive left a run, and why.
+type Outcome struct {
+	machine.Report
+	spec.DriveOut
+	Stage  string   // the one that would come next
+	Detail string   // the reason, in words
+	Lines  []string // the spec's report
+}
+
+// A crew is what all the runs of one drive share.
+type crew struct {
+	Options
+	seats    chan struct{} // one for each worker at work
+	printing sync.Mutex
+}
+
+// A driver drives one run.
+type driver struct {
+	*crew
+	Outcome
+	rt      *machine.Runtime
+	plan    spec.Drive
+	parent  *driver
+	checked bool // the recheck has been sent since the last turn
+	resumed int  // the seq at which it was last resumed
+}
+
+// Run drives a run, and its children while it awaits them.
+// It returns an error only if the drive could not go on; the run can then be driven again.
+func Run(ctx context.Context, run string, opts Options) (Outcome, error) {
+	d := &driver{crew: &crew{Options: opts, seats: make(chan struct{}, opts.Jobs)}}
+	err := d.drive(ctx, run)
+	return d.Outcome, err
+}
+
+func (d *driver) drive(ctx context.Context, run string) (err error) {
+	if d.rt, err = d.Open(); err != nil {
+		return err
+	}
+	defer d.rt.Close()
+	if err := d.read(run); err != nil {
+		return err
+	}
+	lock, err := d.rt.Reserve(run)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	if d.parent == nil {
+		limit, err := time.ParseDuration(cmp.Or(d.plan.Timeout, defaultTimeout))
+		if err != nil {
+			return spec.Errors{{Message: fmt.Sprintf("drive.timeout is %q, not a duration such as 2h", d.plan.Timeout)}}
+		}
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, cmp.Or(d.Timeout, limit))
+		defer cancel()
+		if err := d.constrain(ctx); err != nil {
+			return err
+		}
+	}
+	for err == nil && d.Stop == "" {
+		if err = d.next(ctx, lock); err == nil {
+			err = d.read(run)
+		}
+	}
+	if err != nil {
+		d.read(run) // to show it as it now is, if that can be done
+		d.stop(Interrupted, "%v", err)
+		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			d.stop(Timeout, "the time is up")
+			err = nil
+		}
+	}
+	return cmp.Or(err, d.report())
+}
+
+func (d *driver) stop(why, format string, args ...any) {
+	d.Stop, d.Detail = why, fmt.Sprintf(format, args...)
+}
+
+// read takes the run afresh from the store.
+func (d *driver) read(run string) (err error) {
+	if d.Report, err = d.rt.Status(run); err != nil {
+		return err
+	}
+	sp, err := d.rt.Pinned(d.Spec)
+	if err == nil {
+		d.plan, err = sp.Drive(d.Facts(), d.DriveOut)
+	}
+	d.Stage = cmp.Or(d.plan.Stage, d.Node.State)
+	return err
+}
+
+func (d *driver) report() error {
+	sp, err := d.rt.Pinned(d.Spec)
+	if err == nil {
+		d.Lines, err = sp.DriveReport(d.Facts(), d.DriveOut)
+	}
+	return err
+}
+
+// send gives the run an input. A refusal is the lifecycle's business, and shows in the run.
+func (d *driver) send(ctx context.Context, in machine.Input) (machine.Report, error) {
+	report, err := d.rt.Send(ctx, machine.Command{Run: d.Run, Input: in})
+	if machine.CodeOf(err) == machine.Refused {
+		err = nil
+	}
+	return report, err
+}
+
+func (d *driver) accepts(event string) bool {
+	return slices.ContainsFunc(d.Offers, func(o machine.Offer) bool { return o.Event == event })
+}

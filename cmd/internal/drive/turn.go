@@ -1,0 +1,118 @@
+package drive
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/machine/machine/effects"
+	"github.com/machine/machine/machine"
+)
+
+// next does the one thing that the run's phase asks for, or sets the reason to stop.
+func (d *driver) next(ctx context.Context, lock *os.File) (err error) {
+	switch stuck := d.Phase == machine.Interrupted || d.Phase == machine.Running; {
+	case ctx.Err() != nil:
+		return errors.New("drive was interrupted")
+	case d.Phase == machine.Final:
+		d.stop(Final, "run %s has ended", d.Run)
+	case stuck && d.NeedsConsent() && d.Phase == machine.Interrupted:
+		d.stop(Gate, "a person must say whether run %s repeats effect %s", d.Run, d.Work.Intent.Name)
+	case stuck && d.resumed == d.Seq:
+		d.stop(Interrupted, "run %s cannot go on: %s", d.Run, d.Work.Error)
+	case stuck:
+		var report machine.Report
+		report, err = d.send(ctx, machine.Input{Kind: machine.Resume})
+		d.resumed = report.Seq
+	case !d.checked && d.accepts(d.plan.Recheck):
+		d.checked = true
+		_, err = d.send(ctx, machine.Input{Kind: machine.Event, Event: d.plan.Recheck})
+	case d.Phase == machine.AtGate:
+		d.stop(Gate, "run %s waits for a person at the gate of %s", d.Run, d.Node.State)
+	case d.Phase == machine.Awaiting:
+		err = d.await(ctx)
+	case d.plan.Hold != "":
+		d.stop(Held, "%s", d.plan.Hold)
+	case d.barredBy() != "":
+		d.stop(Constraint, "%q stops in front of stage %s", d.barredBy(), d.Stage)
+	case d.worker(d.Stage) == "":
+		d.stop(NoWorker, "the next stage of run %s is %s, and it has no worker", d.Run, d.Stage)
+	case len(d.Stages) >= cmp.Or(d.Turns, d.plan.Turns, defaultTurns):
+		d.stop(Turns, "run %s has had its %d turns", d.Run, len(d.Stages))
+	default:
+		err = d.turn(ctx, lock)
+	}
+	return err
+}
+
+// worker gives the stage's command. A child with none of its own takes its parent's.
+func (d *driver) worker(stage string) string {
+	line := cmp.Or(d.Worker, d.plan.Workers[stage], d.plan.Workers["default"])
+	if line == "" && d.parent != nil {
+		return d.parent.worker(stage)
+	}
+	return line
+}
+
+func (d *driver) turn(ctx context.Context, lock *os.File) error {
+	before, stage := d.Snapshot, d.Stage
+	exit, err := d.work(ctx, lock)
+	if err != nil {
+		return fmt.Errorf("the worker of stage %s: %w", stage, err)
+	}
+	d.Stages, d.checked = append(d.Stages, stage), false
+	if err := d.read(d.Run); err != nil {
+		return err
+	}
+	sp, err := d.rt.Pinned(d.Spec)
+	if err != nil {
+		return err
+	}
+	line, err := sp.DriveRan(d.Facts(), d.DriveOut)
+	if err != nil {
+		return err
+	}
+	d.printing.Lock()
+	d.Print(cmp.Or(line, fmt.Sprintf("%s: ran %s, now %s", d.Run, stage, d.Node)))
+	d.printing.Unlock()
+	if d.Node != before.Node || d.Phase != before.Phase || !bytes.Equal(d.Vars, before.Vars) {
+		return nil
+	}
+	d.stop(NoProgress, "the worker of stage %s exited %d and left run %s where it was", stage, exit, d.Run)
+	if d.Seq > before.Seq && d.Refusal != "" {
+		d.Detail += "; it was last refused with: " + d.Refusal
+	}
+	if d.accepts(d.plan.Recheck) {
+		_, err = d.send(ctx, machine.Input{Kind: machine.Event, Event: d.plan.Recheck})
+	}
+	return err
+}
+
+func (d *driver) work(ctx context.Context, lock *os.File) (exit int, err error) {
+	select {
+	case d.seats <- struct{}{}:
+		defer func() { <-d.seats }()
+	case <-ctx.Done():
+		return 0, ctx.Err()
+	}
+	dir := d.plan.Dir
+	if dir == "" && d.View.Scope != nil {
+		dir = d.View.Scope.Dir
+	}
+	dir = machine.Request{Dir: d.Dir}.Path(dir)
+	env := []string{"MACHINE_RUN=" + d.Run, "MACHINE_STAGE=" + d.Stage}
+	// The worker must find this program and this store from its own folder.
+	if there, err := machine.Locate(dir, ""); err != nil || there.State != d.rt.Place.State || os.Getenv("MACHINE_STATE") != "" {
+		env = append(env, "MACHINE_STATE="+d.rt.Place.State)
+	}
+	if self, err := os.Executable(); err == nil {
+		env = append(env, "PATH="+os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(self))
+	}
+	exit, _, err = effects.Shell{Line: d.worker(d.Stage), Dir: dir, Env: env, Stdin: d.Brief(d.Report),
+		Stdout: d.Output, Stderr: d.Output, Lock: lock}.Run(ctx)
+	return exit, err
+}
