@@ -24,6 +24,20 @@ func TestExec(t *testing.T) {
 	g.once("exec", `{"argv":["true"],"timeout":"5"}`, "is not a duration")
 }
 
+func TestExecDetach(t *testing.T) {
+	g := newGitFolder(t)
+	g.req.CallerVariables = []string{"WHO"}
+	t.Setenv("WHO", "me")
+	g.gives("exec", `{"argv":["sh","-c","echo \"<$MACHINE_RUN$WHO>\"; kill -9 $$"],"detach":true}`, `"exit":137,"stdout":"\u003c\u003e\n"`)
+	g.gives("exec", `{"argv":["sleep","60"],"timeout":"20ms","detach":true}`, `"exit":124`, `"timed_out":true`)
+	g.once("exec", `{"argv":["no-such-program"],"detach":true}`, "error: run no-such-program")
+
+	// Only a process that has outlived the effect can answer.
+	g.sh("mkfifo ask answer")
+	g.once("exec", `{"argv":["sh","-c","(cat ask >answer) &"],"detach":true}`, `"exit":0`)
+	g.once("exec", `{"argv":["sh","-c","echo alive >ask & cat answer"],"timeout":"1m"}`, `"stdout":"alive\n"`)
+}
+
 // A holder is a line that starts a process which keeps the fifo "held" open for writing.
 // Reading the fifo ends when no such process is left.
 const holder = "sleep 600 >held & wait"

@@ -20,6 +20,7 @@ type execArgs struct {
 	Env     map[string]string `json:"env"`
 	Stdin   string            `json:"stdin"`
 	Timeout duration          `json:"timeout"`
+	Detach  bool              `json:"detach"`
 }
 
 type execResult struct {
@@ -40,10 +41,17 @@ func execProgram(ctx context.Context, req machine.Request, with execArgs) (execR
 	if with.Stdin != "" {
 		cmd.Stdin = strings.NewReader(with.Stdin)
 	}
+	run := proc.Run
+	if with.Detach {
+		cmd.Env = nil
+		run = func(ctx context.Context, c proc.Command) (proc.Result, error) {
+			return proc.Detach(ctx, c, append([]string{"MACHINE_RUN"}, req.CallerVariables...)...)
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(with.Env)) {
 		cmd.Env = append(cmd.Env, name+"="+with.Env[name])
 	}
-	res, err := proc.Run(ctx, cmd)
+	res, err := run(ctx, cmd)
 	return execResult{
 		Exit:      res.Exit,
 		Stdout:    stdout.String(),

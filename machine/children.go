@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/machine/machine/machine/internal/store"
@@ -16,6 +15,7 @@ const maxDepth = 16
 // storeHandlers are the effects on the store itself.
 func (r *Runtime) storeHandlers() map[string]Handler {
 	return map[string]Handler{
+		"claim.give":    Func(r.claimGive),
 		"claim.numbers": Func(r.claimNumbers),
 		"claim.release": Func(r.claimRelease),
 		"claim.take":    Func(r.claimTake),
@@ -42,6 +42,7 @@ type runInfo struct {
 	Summary     json.RawMessage `json:"summary,omitempty"`
 	Returns     json.RawMessage `json:"returns,omitempty"`
 	Refusal     string          `json:"refusal,omitempty"`
+	Invalid     bool            `json:"invalid,omitempty"`
 }
 
 func infoOf(s Snapshot) runInfo {
@@ -50,50 +51,10 @@ func infoOf(s Snapshot) runInfo {
 		Parent: s.Parent, Owner: s.Owner, Args: s.Input, Summary: s.View.Summary, Returns: s.View.Returns}
 }
 
-type runQuery struct {
-	IDs, Lifecycles []string
-	Parent          string
-	Finished        *bool
-	Brief           bool
-	Limit           int
-}
-
-type runList struct {
-	Runs    []runInfo `json:"runs"`
-	Total   int       `json:"total"`
-	Damaged []string  `json:"damaged"`
-}
-
-func (r *Runtime) query(asker string, q runQuery) (runList, error) {
-	filter := store.Filter{IDs: q.IDs, Lifecycles: q.Lifecycles, Parent: q.Parent, Finished: q.Finished, Except: asker, Brief: q.Brief, Limit: q.Limit}
-	rows, err := r.store.Runs(filter)
-	list := runList{Runs: []runInfo{}, Total: len(rows), Damaged: []string{}}
-	if err == nil && q.Limit > 0 && len(rows) == q.Limit {
-		list.Total, err = r.store.Count(filter)
-	}
-	slices.SortStableFunc(rows, func(a, b store.Run) int { return slices.Index(q.IDs, a.ID) - slices.Index(q.IDs, b.ID) })
-	for _, row := range rows {
-		s := Snapshot{Origin: Origin{Run: row.ID, Parent: row.Parent}, Lifecycle: row.Lifecycle, Owner: row.Owner, Phase: Phase(row.Phase),
-			Started: time.Unix(row.Started, 0).UTC(), Updated: time.Unix(row.Updated, 0).UTC()}
-		s.Node.State = row.State
-		if !q.Brief {
-			var broken error
-			if s, broken = decodeSnapshot(row); broken != nil {
-				list.Damaged, list.Total = append(list.Damaged, row.ID), list.Total-1
-				continue
-			}
-		}
-		if s.Phase == Running && !r.locked(s.Run) {
-			s.Phase = Interrupted
-		}
-		list.Runs = append(list.Runs, infoOf(s))
-	}
-	return list, err
-}
-
 type childArgs struct {
 	Lifecycle, ID, Dir string
 	Args               json.RawMessage
+	MayRefuse          bool `json:"may_refuse"`
 }
 
 func (r *Runtime) runStart(ctx context.Context, req Request, with childArgs) (runInfo, error) {
@@ -114,6 +75,9 @@ func (r *Runtime) runStart(ctx context.Context, req Request, with childArgs) (ru
 	})
 	if report.Run != "" && CodeOf(err) == Refused { // it refused on the way, but it did start
 		err = nil
+	}
+	if code := CodeOf(err); with.MayRefuse && report.Run == "" && (code == Refused || code == Invalid) {
+		return runInfo{Refusal: err.Error(), Invalid: code == Invalid}, nil
 	}
 	return infoOf(report.Snapshot), err
 }

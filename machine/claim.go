@@ -135,6 +135,26 @@ func (r *Runtime) claimRelease(_ context.Context, req Request, with claimHeld) (
 	return struct{}{}, r.store.Write(func() error { return r.store.Release(with.Pool, req.Run, with.Numbers) })
 }
 
+type claimGift struct {
+	claimHeld
+	To string
+}
+
+func (r *Runtime) claimGive(_ context.Context, req Request, with claimGift) (struct{}, error) {
+	return struct{}{}, r.store.Write(func() error {
+		taker, err := r.store.Run(with.To)
+		switch {
+		case err != nil:
+			return err
+		case taker == nil:
+			return fmt.Errorf("there is no run %q to give numbers to", with.To)
+		case Phase(taker.Phase) == Final: // it would never free them
+			return r.store.Release(with.Pool, req.Run, with.Numbers)
+		}
+		return r.store.GiveNumbers(with.Pool, req.Run, with.To, with.Numbers)
+	})
+}
+
 type counterArgs struct {
 	Counter string
 	Above   int

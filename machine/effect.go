@@ -33,6 +33,8 @@ type Request struct {
 	RunDir   string    // a folder for this run's files; the handler creates it
 	Lock     *os.File  // the run's lock: a process that inherits it keeps other steppers out
 	Progress io.Writer // a terminal to show progress on, or nil
+
+	CallerVariables []string // the environment variables that name the conversation giving the command
 }
 
 // Path resolves p against the folder where the run was started.

@@ -21,10 +21,11 @@ const maxEffects = 10_000
 
 // Options is what a [Runtime] takes from its host.
 type Options struct {
-	Handlers map[string]Handler
-	Now      func() time.Time // default time.Now
-	Caller   string           // the conversation that gives the commands, if known
-	Progress io.Writer        // a terminal, or nil
+	Handlers        map[string]Handler
+	Now             func() time.Time // default time.Now
+	Caller          string           // the conversation that gives the commands, if known
+	CallerVariables []string         // the environment variables that Caller may come from
+	Progress        io.Writer        // a terminal, or nil
 	// Trace, if set, is told of every branch taken.
 	Trace func(lifecycle, branch string)
 }
@@ -207,6 +208,7 @@ func (a *advance) perform(ctx context.Context, intent *Intent) Input {
 			Run: a.Run, Dir: a.Dir, With: intent.With, Key: intent.Key, Now: intent.Time,
 			Retry:    intent.Key != keyOf(a.Run, a.Seq),
 			StateDir: a.Place.State, RunDir: a.runDir(a.Run), Lock: a.lock, Progress: a.opts.Progress,
+			CallerVariables: a.opts.CallerVariables,
 		})
 	}
 	if err == nil {

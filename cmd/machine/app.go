@@ -53,7 +53,7 @@ func (a *app) runtime() (*machine.Runtime, error) {
 }
 
 func (a *app) open(place machine.Place) (*machine.Runtime, error) {
-	opts := machine.Options{Handlers: effects.Handlers(), Caller: caller()}
+	opts := machine.Options{Handlers: effects.Handlers(), Caller: caller(), CallerVariables: append([]string{"MACHINE_OWNER"}, harnessVariables...)}
 	if text := os.Getenv("MACHINE_NOW"); text != "" {
 		now, err := time.Parse(time.RFC3339, text)
 		if err != nil {

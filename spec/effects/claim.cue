@@ -44,6 +44,16 @@ effect: "claim.numbers": {
 	}
 }
 
+// Hands some of the run's numbers to another run, which keeps them as if it had taken them.
+effect: "claim.give": {
+	with: {
+		pool!: string
+		numbers!: [...int]
+		to!: string
+	}
+	out: {}
+}
+
 // Gives up the run's place or numbers in a pool, if it has any.
 effect: "claim.release": {
 	with: {

@@ -15,6 +15,9 @@ effect: exec: {
 		stdin?: string
 		// A duration such as "90s" or "10m". Default: no limit.
 		timeout?: string
+		// Let what it starts live on, such as a server. It then gets neither MACHINE_RUN nor
+		// the variables that name our caller.
+		detach?: bool
 	}
 	out: {
 		// The exit status: 128 plus the number of a signal that ended it, or 124 on timeout.

@@ -31,8 +31,16 @@ effect: "run.start": {
 		args?: {...}
 		// Where the child is started. Default: run.dir.
 		dir?: string
+		// Make it a result if the child turns the start down. Its id is then "".
+		may_refuse?: bool
 	}
-	out: #RunInfo
+	out: {
+		#RunInfo
+
+		// Why no run was started, and whether the cause is bad input.
+		refusal?: string
+		invalid?: bool
+	}
 }
 
 // Sends an event to another run, or with none resumes it. It cannot pass a gate.
@@ -63,6 +71,12 @@ effect: "run.query": {
 		brief?: bool
 		// The most that runs may hold.
 		limit?: int
+		// Only runs that have these values, by dotted path: "summary.repo".
+		where?: [string]: _
+		// Named lists to make of all the runs that match. Each takes from every run the value at
+		// a dotted path, or a struct of such values. A run that lacks one is left out of that list.
+		// With select, runs is empty unless there is a limit.
+		select?: [string]: string | {[string]: string}
 	}
 	out: {
 		runs: [...#RunInfo]
@@ -70,5 +84,6 @@ effect: "run.query": {
 		total: int
 		// Runs that match but cannot be read.
 		damaged: [...string]
+		selected: [string]: [...]
 	}
 }

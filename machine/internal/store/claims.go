@@ -64,3 +64,8 @@ func (s *Store) Numbers(pool string) (map[int]string, error) {
 func (s *Store) PutNumber(pool string, n int, run, key string) error {
 	return s.exec("INSERT INTO numbers VALUES (?, ?, ?, ?)", pool, n, run, key)
 }
+
+// GiveNumbers passes those of numbers that one run holds to another.
+func (s *Store) GiveNumbers(pool, from, to string, numbers []int) error {
+	return s.exec("UPDATE numbers SET run = ? WHERE pool = ? AND run = ? AND n IN (SELECT value FROM json_each(?))", to, pool, from, numbers)
+}
