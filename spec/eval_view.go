@@ -14,6 +14,8 @@ type View struct {
 	Await    *Await          `json:"await,omitempty"`
 	Summary  json.RawMessage `json:"summary,omitempty"`
 	Returns  json.RawMessage `json:"returns,omitempty"`
+	// Show names the fields of those two that are worth a reader's time; if empty, all are.
+	Show []string `json:"show,omitempty"`
 	// Warning says why there is no summary. A fault in a mere view never holds a run up.
 	Warning string `json:"warning,omitempty"`
 }
@@ -56,7 +58,7 @@ func (s *Spec) View(n Node, f Facts) (View, error) {
 	if s.Summary {
 		paths = append(paths, []string{"summary"})
 	}
-	var view View
+	view := View{Show: s.Show}
 	if paths == nil {
 		return view, nil
 	}

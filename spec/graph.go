@@ -20,6 +20,7 @@ type Graph struct {
 	Format   *Format         `json:"format,omitempty"`
 	Summary  bool            `json:"summary,omitempty"`
 	Drives   bool            `json:"drives,omitempty"` // it has a drive field
+	Show     []string        `json:"show,omitempty"`
 
 	byName map[string]*State
 }

@@ -26,6 +26,7 @@ func (l *loader) graph(root cue.Value) Graph {
 		Doc:     l.text(top, "doc"),
 		Initial: l.target(top, "initial"),
 		Summary: top.has("summary"),
+		Show:    l.texts(top, "show"),
 	}
 	if g.Name != "" {
 		l.checkName(g.Name, "lifecycle", l.valuePos(top.get("name")))

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/machine/machine/effects/document"
 	"github.com/machine/machine/machine"
 	"github.com/machine/machine/spec"
+	"github.com/machine/machine/spec/data"
 )
 
 // A runJSON is a run as --json shows it.
@@ -106,6 +108,9 @@ func (a *app) showView(r machine.Report) {
 	if r.View.Returns != nil {
 		title, fields = "returns", r.View.Returns
 	}
+	if all, err := data.Parse(fields); err == nil && len(r.View.Show) > 0 {
+		fields = slices.DeleteFunc(all, func(m data.Member) bool { return !slices.Contains(r.View.Show, m.Key) }).JSON()
+	}
 	if text, _ := document.Format(fields); text != "" {
 		a.say("%s:\n%s", title, indent(text))
 	}
@@ -117,7 +122,9 @@ func (a *app) showView(r machine.Report) {
 func (a *app) showNext(r machine.Report) {
 	next := r.Next()
 	if r.Phase == machine.Final && r.Parent != "" {
-		next = []machine.Next{{Command: "machine step " + r.Parent, Doc: "the run that started this one"}}
+		if parent, _ := a.opened.Status(r.Parent); parent.Phase != machine.Final {
+			next = []machine.Next{{Command: "machine step " + r.Parent, Doc: "the run that started this one"}}
+		}
 	}
 	if len(next) > 0 {
 		a.say("next:")

@@ -19,6 +19,8 @@ package schema
 	on?: [string]: #Handler
 	// A view computed at each pause.
 	summary?: {...}
+	// The fields of summary and returns that text output keeps. Default: all.
+	show?: [...string]
 	rules?: [string]: #Rule
 	format?: #Format
 	drive?:  #Drive
