@@ -1,0 +1,81 @@
+package lifecycle
+
+name:    "auto-run"
+doc:     "Carries one plan through a recipe: plan until no gap is open, then work until no finding gates."
+initial: "locating"
+
+input: {
+	// The plan, or a goal document.
+	plan!:   string & !=""
+	recipe:  *settings.recipe | string
+	adapter: *settings.adapter | string
+	// Wait for a person between planning and work.
+	review_plan: *false | bool
+	// A further condition, attested before the run ends.
+	goal: *"" | string
+	// The port that a fan-out gave this run.
+	port: *0 | int
+}
+
+vars: {
+	// The checkout, and paths from it: what the run was started with, and the plan it works from.
+	root:             *"" | string
+	source:           *"" | string
+	source_hash:      *"" | string
+	plan:             *"" | string
+	plan_hash:        *"" | string
+	requirements_doc: *"" | string
+	goal_intent:      *"" | string
+
+	phase: *"plan" | "brainstorm" | "seam" | "work" | "done"
+	// The plan step that is due, the reviews so far, and what the last one or a person found.
+	step:      *"plan" | "deepen" | "review_plan"
+	reviews:   *0 | int
+	gaps_open: *null | int
+	feedback:  *"" | string
+
+	// By id; see _newUnit.
+	units: [string]: {...}
+	// The units that wait on a stalled one.
+	held: [...string]
+	evidence: *"" | string
+
+	// Why the run is paused, or "".
+	blocked_on: *"" | string
+	// When a worker last stepped it, in Unix seconds; 0 until one has, and in a pause.
+	beat: *0 | int
+	// Unpaused seconds so far, and the count at which the time cap pauses the run.
+	elapsed: *0 | int
+	allowed: *settings.caps.seconds | int
+
+	exit_reason: *null | {kind: string, error: null | string, at: string}
+}
+
+summary: {
+	goal_intent: vars.goal_intent
+	plan_path:   vars.plan
+	recipe:      input.recipe
+	adapter:     input.adapter
+	auto:        !input.review_plan
+	goal: [if input.goal != "" {input.goal}, null][0]
+	port: [if input.port != 0 {input.port}, null][0]
+	repo:       vars.root
+	source:     vars.source
+	loop_phase: vars.phase
+	driver: [if _stopped {"manual"}, "self"][0]
+	blocked_on: [if vars.blocked_on != "" {vars.blocked_on}, null][0]
+	exit_predicate_result: _predicate
+	exit_reason:           vars.exit_reason
+	ready:                 _ready
+	units: {for id, u in vars.units {(id): u.state}}
+}
+
+// The instruction says the rest.
+show: ["plan_path", "loop_phase", "status", "exit_reason", "plan", "findings", "skipped", "skipped_findings", "evidence"]
+
+rules: {
+	work_needs_units: {doc: "No work begins before there is a list of units.", to: "working", through: "entering"}
+	plans_are_reviewed: {doc: "A plan is reviewed before its work.", from: "planning", to: "working", through: "reviewing"}
+	done_needs_predicate: {doc: "A run finishes only through the exit predicate.", to: "done", through: "checking"}
+	goal_rechecked: {doc: "A goal is attested only after the predicate is met.", to: "attesting", through: "checking"}
+}

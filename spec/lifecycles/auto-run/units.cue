@@ -1,0 +1,96 @@
+package lifecycle
+
+import (
+	"list"
+	"strings"
+)
+
+_newUnit: {
+	// pending, dispatched, verdict-returned, fixed, stalled or terminal-skip
+	state: "pending"
+	depends_on: [...string]
+	attempt: 0
+	// When the attempt stalls, in Unix seconds.
+	due: 0
+	// Those of the last verdict, and how many of them gate.
+	findings: []
+	gating: 0
+	// Gating verdicts and stalls so far, for the caps.
+	rounds:     0
+	stalls:     0
+	last_error: ""
+}
+
+// Units as a recipe or a worker lists them.
+_unitList: {
+	#ids: [...string]
+	#needs: {...}
+	nodes: [for unit in #ids {id: unit, needs: *#needs[unit] | []}]
+	units: {for n in nodes {(n.id): _newUnit & {depends_on: n.needs}}}
+	problems: [
+		for id in #ids if id !~ "^[A-Za-z0-9][A-Za-z0-9_-]*$" {"\"\(id)\" cannot be a unit's id: use letters, digits, - and _"},
+		for id, _ in #needs if !list.Contains(#ids, id) {"depends_on names \(id), which is not among the units"},
+	]
+}
+_recipeList: _unitList & {#ids: _recipe.units, #needs: _recipe.depends_on}
+
+// The units that are not terminal. A fixed one is among them until a verdict clears it.
+_open: {for id, u in vars.units if u.state != "terminal-skip" if u.state != "verdict-returned" || u.gating > 0 {(id): u.state}}
+
+_ready: [
+	if vars.phase == "work" for id, state in _open if state == "pending" || state == "fixed"
+	if len([for d in vars.units[id].depends_on if _open[d] != _|_ {d}]) == 0
+	if !list.Contains(vars.held, id) {id},
+]
+
+// A skipped unit's findings are reported at the end, but never counted.
+_findings: [for _, u in vars.units if u.state != "terminal-skip" for f in u.findings {f}]
+
+_predicate: {
+	met: [if vars.phase == "plan" || vars.phase == "seam" {vars.gaps_open == 0}, all_units_terminal][0]
+	blockers: len([for f in _findings if f.severity == "blocker" {f}])
+	majors: len([for f in _findings if f.severity == "major" {f}])
+	minors: len([for f in _findings if f.severity == "minor" {f}])
+	gaps_open:          vars.gaps_open
+	all_units_terminal: len(vars.units) > 0 && len(_open) == 0
+}
+
+_nodes: [for unit, u in vars.units {id: unit, needs: u.depends_on}]
+
+_unitLines: strings.Join([for id, u in vars.units {
+	"  \(id)" + [if len(u.depends_on) > 0 {", after " + strings.Join(u.depends_on, ", ")}, ""][0]
+}], "\n")
+
+// A list on one line, however long it is.
+_brief: {
+	#of: [...string]
+	text: strings.Join(list.Take(#of, 10), ", ") + [if len(#of) > 10 {" and \(len(#of)-10) more"}, ""][0]
+}
+
+// The first two branches of an event about one unit: it exists, and may make the move.
+_knownUnit: {
+	#id:     string
+	when:    vars.units[#id] == _|_
+	invalid: "there is no unit \"\(#id)\": the units are \((_brief & {#of: [for id, _ in vars.units {id}]}).text)"
+}
+_legalMove: {
+	#id: string
+	#from: [...string]
+	let u = vars.units[#id]
+	when: !list.Contains(#from, u.state)
+	deny: "\(#id) is \(u.state): " + {
+		pending:    "dispatch it first"
+		dispatched: "send its verdict, or stall it"
+		"verdict-returned": [if u.gating > 0 {"fix its findings, then step fixed"}, "it is finished unless a new verdict reopens it"][0]
+		fixed:           "dispatch it for another review"
+		stalled:         "retry or skip it"
+		"terminal-skip": "it stays so; go on with the other units"
+	}[u.state]
+}
+
+// The set that changes fields of one unit.
+_change: {
+	#id: string
+	#to: {...}
+	set: [for field, v in #to {path: ["units", #id, field], value: v}]
+}

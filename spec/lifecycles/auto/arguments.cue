@@ -1,0 +1,90 @@
+package lifecycle
+
+import (
+	"list"
+	paths "path"
+	"strings"
+)
+
+states: arriving: {
+	doc: "Reads the arguments, which win over detection."
+	do: {
+		repo: effect: "git.checkout"
+		parse: {effect: "args.parse", when: _typed != "", with: {line: _typed, options: _options}}
+		files: {effect: "file.stat", when: _typed != "", with: "paths": [_typed, phrase]}
+		routers: {effect: "run.query", when: !input.detect, with: {lifecycles: [name], finished: false, brief: true}}
+	}
+	fail: "undetected"
+
+	let place = do.repo.out
+	let root = [if place.root != "" {place.root}, run.dir][0]
+	let parsed = *do.parse.out | {words: [], values: {}, problem: ""}
+	let phrase = strings.Join(parsed.words, " ")
+	let whole = _typed != "" && (*do.files.out.files[0].exists | false)
+	let fanout = !whole && (*parsed.words[0] | "") == "fanout"
+
+	// A path that is mistyped is a mistake to report, not something to plan.
+	let named = whole || phrase != "" && ((*do.files.out.files[1].exists | false) || phrase =~ "^\\S*(/.*)?\\.md$" || parsed.values.recipe != _|_)
+	let freeform = phrase != "" && !fanout && !named
+	let given = [if fanout {list.Drop(parsed.words, 1)}, if whole {[_typed]}, if named {[phrase]}, []][0]
+	let found = {
+		"root": root, main: place.main, head: place.head, branch: place.branch
+		options: {for k, v in parsed.values if k != "intent" && !whole {(k): v}}
+		intent: *parsed.values.intent | ""
+		plans: [for p, _ in {for p in given {(paths.Rel(root, paths.Resolve(run.dir, p, "unix"), "unix")): true}} {p}]
+		if do.routers.out != _|_ {earlier: [for r in do.routers.out.runs if r.phase != "running" {id: r.id, phase: r.phase}]}
+		if freeform {request: _typed}
+		if fanout {confirmed: true}
+	}
+	next: [
+		{when: !freeform && !whole && parsed.problem != "", invalid: parsed.problem},
+		{when: fanout && len(given) == 0, invalid: "fanout needs plans: args='fanout PLAN…'"},
+		{when: phrase == "" && parsed.values.recipe != _|_, invalid: "--recipe needs a plan: args='PLAN --recipe NAME'"},
+		{when: len(found.plans) == 0 && !freeform && len(*found.earlier | []) == 0, to: "detecting", set: found},
+		{to: "tidying", set: found},
+	]
+}
+
+_typed: strings.TrimSpace(input.args)
+
+_options: {
+	"--recipe": key:  "recipe"
+	"--adapter": key: "adapter"
+	"--goal": key:    "goal"
+	"--intent": key:  "intent"
+	"--review-plan": {key: "review_plan", value: true}
+	auto: {key: "review_plan", value: false}
+}
+
+states: tidying: {
+	doc: "Dismisses each earlier router that is unanswered, and finishes one that was interrupted."
+	do: step: {effect: "run.step", when: len(vars.earlier) > 0, with: {
+		id: vars.earlier[0].id
+		if vars.earlier[0].phase != "interrupted" {event: "dismiss"}
+	}}
+	fail: "passing"
+	let other = do.step.out
+	let rest = {earlier: list.Drop(vars.earlier, 1)}
+	next: [
+		{when: len(vars.earlier) == 0 && vars.request != "", to: "handing_over"},
+		{when: len(vars.earlier) == 0 && len(vars.plans) == 0, to: "detecting"},
+		{when: len(vars.earlier) == 0, to: "surveying"},
+		{
+			when: vars.earlier[0].phase == "interrupted"
+			to:   "tidying"
+			say:  "Resumed \(other.id), which was interrupted: see `machine status \(other.id)`."
+			set:  rest
+		},
+		{to: "tidying", set: rest},
+	]
+}
+
+states: passing: next: [{to: "tidying", say: "Left \(vars.earlier[0].id) alone: \(*run.error | "")", set: earlier: list.Drop(vars.earlier, 1)}]
+
+states: handing_over: {
+	let line = "\(settings.planner) \(vars.request)"
+	next: [{to: "routed", say: "Run `\(line)` and end the turn.", set: {
+		headline: [if vars.headline != "" {vars.headline}, "There is a request to plan."][0]
+		outcome: {action: "plan", command: line}
+	}}]
+}

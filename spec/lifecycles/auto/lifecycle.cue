@@ -1,0 +1,102 @@
+package lifecycle
+
+name:    "auto"
+doc:     "Looks at the repository, then resumes a run, starts a plan, fans several out, or asks one question."
+initial: "arriving"
+
+input: {
+	// A plan and options, `fanout PLAN…`, or what to plan in free text.
+	args: *"" | string
+	// The conversation so far says what is wanted.
+	conversation: *false | bool
+	// Look only for this situation. One that does not hold, or is unknown, is raw.
+	situation: *"" | string
+	// Report the hypothesis, and do nothing.
+	detect: *false | bool
+}
+
+vars: {
+	// The checkout, the main one and the commit; outside git, only root.
+	root:   *"" | string
+	main:   *"" | string
+	head:   *"" | string
+	branch: *"" | string
+	// The options in args, by the keys of auto-run's input, and the intent of a fan-out.
+	options: {...}
+	intent: *"" | string
+	// Free text to plan.
+	request: *"" | string
+	// The other routers that have not ended.
+	earlier: [...{...}]
+
+	situation: *null | string
+	headline:  *"" | string
+	ambiguity: *null | {...}
+	// The unfinished runs, newest first, and the one to continue.
+	runs: [...]
+	chosen: *"" | string
+	// From root.
+	plans: [...]
+	workspace: {...}
+	workspace_action: *"none" | "create" | "recreate" | "use" | "ambiguous"
+	recommendation: *null | {...}
+
+	// Whether the user has been asked, has passed over the runs, and has agreed to the fan-out.
+	asked:     *false | bool
+	fresh:     *false | bool
+	confirmed: *false | bool
+	// Where a fan-out's workers go: "tab" is the project's workspace, "workspace" one of their own.
+	mode:     *"none" | "tab" | "workspace"
+	terminal: *"" | string
+	ports: [...]
+	// The manifest so far, and how many entries have their run and have been launched.
+	batch: [...{...}]
+	started:  *0 | int
+	launched: *0 | int
+	// What went wrong.
+	problems: [...string]
+
+	// What the run returns.
+	outcome: {...}
+}
+
+// The hypothesis.
+summary: {
+	situation: vars.situation
+	"summary": vars.headline
+	ambiguity: vars.ambiguity
+	single_plan: [if len(vars.plans) == 1 {path: vars.plans[0], run_id_hint: null}, null][0]
+	multi_plan: [if len(vars.plans) > 1 {paths: vars.plans, batch_id_hint: null}, null][0]
+	in_flight: [if len(vars.runs) > 0 {run_id: [if len(vars.runs) == 1 {vars.runs[0]}, null][0], run_ids: vars.runs}, null][0]
+	workspace: [if len(vars.workspace) > 0 {vars.workspace}, null][0]
+	workspace_action: vars.workspace_action
+	recommendation:   vars.recommendation
+}
+
+// An instruction or an action line says the rest.
+show: ["situation"]
+
+states: {
+	detected: final: true
+	routed: {final: true, returns: vars.outcome}
+	refused: {final: true, returns: {action: "none", problems: vars.problems}}
+	dismissed: {final: true, returns: action: "none"}
+}
+
+// Every waiting state takes this event, and the next router sends it.
+_dismiss: {doc: "Drops the question.", next: [{to: "dismissed", set: ambiguity: null}]}
+
+// A branch that ends the run with a refusal.
+_refusal: {
+	#why:   string
+	to:     "refused"
+	refuse: #why
+	set: problems: [#why]
+}
+
+rules: {
+	fanout_is_vetted: {doc: "Nothing is made for a fan-out before its plans are checked.", to: "adding", through: "vetting"}
+	ports_come_first: {doc: "Nothing is made before every port is held.", to: "adding", through: "reserving"}
+	launch_comes_last: {doc: "No worker is launched before every run is prepared.", to: "launching", through: "enrolling"}
+	recipe_needs_goal: {doc: "A recommended recipe starts only from a goal document.", from: "classifying", to: "starting", through: "goal_setting"}
+}
