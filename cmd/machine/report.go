@@ -119,12 +119,20 @@ func (a *app) showView(r machine.Report) {
 	}
 }
 
+// hasEnded is false if that cannot be told.
+func (a *app) hasEnded(run string) bool {
+	rt, err := a.runtime()
+	if err != nil {
+		return false
+	}
+	r, _ := rt.Status(run)
+	return r.Phase == machine.Final
+}
+
 func (a *app) showNext(r machine.Report) {
 	next := r.Next()
-	if r.Phase == machine.Final && r.Parent != "" {
-		if parent, _ := a.opened.Status(r.Parent); parent.Phase != machine.Final {
-			next = []machine.Next{{Command: "machine step " + r.Parent, Doc: "the run that started this one"}}
-		}
+	if r.Phase == machine.Final && r.Parent != "" && !a.hasEnded(r.Parent) {
+		next = []machine.Next{{Command: "machine step " + r.Parent, Doc: "the run that started this one"}}
 	}
 	if len(next) > 0 {
 		a.say("next:")

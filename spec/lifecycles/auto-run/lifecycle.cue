@@ -73,6 +73,13 @@ summary: {
 // The instruction says the rest.
 show: ["plan_path", "loop_phase", "status", "exit_reason", "plan", "findings", "skipped", "skipped_findings", "evidence"]
 
+drive: {
+	workers: settings.workers
+	dir:     vars.root
+	hold:    vars.blocked_on
+	recheck: "tick"
+}
+
 rules: {
 	work_needs_units: {doc: "No work begins before there is a list of units.", to: "working", through: "entering"}
 	plans_are_reviewed: {doc: "A plan is reviewed before its work.", from: "planning", to: "working", through: "reviewing"}
