@@ -30,6 +30,7 @@ type Input struct {
 	Time   time.Time       `json:"time"`
 	Caller string          `json:"caller,omitempty"` // the conversation that gave the command
 	Origin *Origin         `json:"origin,omitempty"` // of a start
+	Source string          `json:"source,omitempty"` // the address of the spec that a start or a migration pins
 	Event  string          `json:"event,omitempty"`  // or the phrase of a constraint
 	Data   json.RawMessage `json:"data,omitempty"`   // a payload as it was typed, or a result
 	Error  string          `json:"error,omitempty"`  // instead of a result
@@ -56,6 +57,7 @@ type Move struct {
 	Branch string    `json:"branch"`
 	From   spec.Node `json:"from"`
 	To     spec.Node `json:"to"`
+	Stays  bool      `json:"stays,omitempty"` // the node is not entered anew
 }
 
 // Encode gives the bytes that are stored and hashed.

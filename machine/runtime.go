@@ -65,6 +65,7 @@ func (r *Runtime) Handlers() map[string]Handler { return maps.Clone(r.opts.Handl
 type Report struct {
 	Snapshot
 	Changed    bool // the command has added to the journal
+	Outdated   bool // the spec has changed since the run pinned it; only Status looks
 	Says       []string
 	WaitingFor []string // the runs that an awaiting run waits for
 }
@@ -81,6 +82,9 @@ type Command struct {
 // Send gives a command to a run and advances it to its next pause.
 // [Resume] also looks again at what an awaiting run waits for, and leaves any other as it is.
 func (r *Runtime) Send(ctx context.Context, c Command) (Report, error) {
+	if c.Input.Kind == Migrate {
+		return Report{}, errorf(Invalid, "", "a migration needs a spec to move to")
+	}
 	return r.send(ctx, c, nil)
 }
 

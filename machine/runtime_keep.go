@@ -33,7 +33,7 @@ func (a *advance) keep(next Snapshot, entry Entry, also func() error) error {
 		}
 		if next.Phase == Final {
 			err = a.store.ReleaseAll(next.Run)
-		} else if waited := a.View.Await; waited != nil && waited.Claim != nil && next.View.Await == nil {
+		} else if waited := a.View.Await; waited != nil && waited.Claim != nil && !next.awaitsPool(waited.Claim.Pool) {
 			err = a.store.LeaveQueues(next.Run)
 		}
 		if err == nil && a.receipt != nil {
@@ -60,4 +60,9 @@ func (a *advance) discard(entry Entry) error {
 	os.RemoveAll(a.runDir(a.Run)) // only the output of those effects
 	a.Report, a.outcome = Report{}, entry.Outcome
 	return nil
+}
+
+func (s Snapshot) awaitsPool(pool string) bool {
+	await := s.View.Await
+	return await != nil && await.Claim != nil && await.Claim.Pool == pool
 }

@@ -14,7 +14,9 @@ func (r *Runtime) Status(run string) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	return r.report(s)
+	report, err := r.report(s)
+	report.Outdated = r.outdated(s)
+	return report, err
 }
 
 func (r *Runtime) report(s Snapshot) (report Report, err error) {

@@ -62,7 +62,7 @@ func (r *Runtime) create(ctx context.Context, l Launch, also func() error) (Repo
 	if l.receipt != nil {
 		l.receipt.Value = l.Run
 	}
-	first, entry, err := a.decide(Input{Kind: Start, Origin: &Origin{l.Run, l.dir, l.parent}, Data: l.Data})
+	first, entry, err := a.decide(Input{Kind: Start, Origin: &Origin{l.Run, l.dir, l.parent}, Source: l.Spec.Source.Address, Data: l.Data})
 	if err != nil {
 		return Report{}, err
 	}

@@ -30,7 +30,8 @@ type Origin struct {
 type Snapshot struct {
 	Origin
 	Lifecycle string    `json:"lifecycle"`
-	Spec      string    `json:"spec"` // the hash of the pinned source
+	Spec      string    `json:"spec"`             // the hash of the pinned source
+	Source    string    `json:"source,omitempty"` // where that was read: a name or a path
 	Owner     string    `json:"owner,omitempty"`
 	Started   time.Time `json:"started"`
 	Updated   time.Time `json:"updated"`

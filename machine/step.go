@@ -54,7 +54,7 @@ func (t *stepper) decide() error {
 	case started == (t.in.Kind == Start):
 		return errorf(Invalid, "", "a run starts once, before anything else")
 	case started && t.spec.State(t.s.Node.State) == nil:
-		return errorf(Refused, "", "the spec has no state %q, where run %s is", t.s.Node.State, t.s.Run)
+		return errorf(Refused, keepHint, "the spec has no state %q, where run %s is", t.s.Node.State, t.s.Run)
 	}
 	var err error
 	switch t.in.Kind {

@@ -21,7 +21,7 @@ func (t *stepper) start() (err error) {
 }
 
 func (t *stepper) pin() {
-	t.s.Spec = t.spec.Source.Hash()
+	t.s.Spec, t.s.Source = t.spec.Source.Hash(), t.in.Source
 	t.entry.Spec = t.s.Spec
 }
 

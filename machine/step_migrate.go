@@ -2,15 +2,18 @@ package machine
 
 import "github.com/machine/machine/spec"
 
+const keepHint = "change the spec, or let the run finish on the one it has"
+
 // migrate pins the stepper's spec and shows the run's place by it.
-// A gate is arrived at anew, and so is an interrupted state.
+// An interrupted state is entered anew. A gate keeps the result that it is
+// bound to, so that a stale approval stays stale.
 func (t *stepper) migrate() error {
 	state := t.state()
 	switch {
 	case t.s.Phase == Final:
 		return errorf(Refused, "", "run %s has ended", t.s.Run)
-	case t.s.Work != nil && t.s.Work.Intent != nil:
-		return errorf(Refused, "", "run %s stopped in the middle of effect %s, which must end first", t.s.Run, t.s.Work.Intent.Name)
+	case t.s.Work != nil && t.s.Work.Intent != nil && t.s.Work.Error == "":
+		return errorf(Refused, "resume the run, then migrate", "run %s stopped in the middle of effect %s, which must end first", t.s.Run, t.s.Work.Intent.Name)
 	case t.spec.Name != t.s.Lifecycle:
 		return errorf(Refused, "", "run %s is of lifecycle %s, not %s", t.s.Run, t.s.Lifecycle, t.spec.Name)
 	case t.s.Node.Gate && state.Gate == nil:
@@ -18,10 +21,10 @@ func (t *stepper) migrate() error {
 	}
 	var err error
 	if t.s.Input, t.s.Vars, err = t.spec.Adopt(t.facts()); err != nil {
-		return errorf(Refused, "", "run %s does not fit the new spec: %v", t.s.Run, err)
+		return errorf(Refused, keepHint, "run %s does not fit the new spec: %v", t.s.Run, err)
 	}
 	t.pin()
-	if t.s.Node.Gate || state.Gate == nil || state.Gate.Bind == nil {
+	if state.Gate == nil || state.Gate.Bind == nil {
 		t.s.Bound = nil
 	}
 	if state.Gate == nil || state.Gate.Args == nil {

@@ -60,8 +60,9 @@ func (t *stepper) move(branch string) error {
 		return fmt.Errorf("leave %s: %w", from, err)
 	}
 	to := nodes[f.Current()]
-	t.entry.Moves = append(t.entry.Moves, Move{branch, from, to})
-	if slices.ContainsFunc(edges, func(e spec.Edge) bool { return e.ID == branch && e.Stays }) {
+	stays := slices.ContainsFunc(edges, func(e spec.Edge) bool { return e.ID == branch && e.Stays })
+	t.entry.Moves = append(t.entry.Moves, Move{branch, from, to, stays})
+	if stays {
 		return t.stay()
 	}
 	if w := t.s.Work; w.Event != "" || w.Task == Approving {

@@ -24,6 +24,15 @@ func (s *Spec) Adopt(f Facts) (input, vars json.RawMessage, err error) {
 	for _, m := range kept {
 		merged = merged.With(m.Key, m.Value)
 	}
-	vars = merged.JSON()
-	return input, vars, s.CheckVars(Facts{Input: input, Vars: vars, Run: f.Run})
+	f = Facts{Input: input, Vars: merged.JSON(), Run: f.Run}
+	if err := s.CheckVars(f); err != nil {
+		return nil, nil, err
+	}
+	// Unifying with the schema reaches new fields inside structs and lists.
+	filled, err := s.pickWith(append(s.facts(f), fact{path: []string{"$vars"}, json: f.Vars}), []string{"$vars"})
+	if err != nil {
+		return nil, nil, err
+	}
+	vars, err = complete(filled[0], "vars")
+	return input, vars, err
 }

@@ -19,14 +19,15 @@ type Rule struct {
 }
 
 func (r Rule) String() string {
-	from, via := r.From, strings.Join(r.Via, " or ")
-	if from == "" {
-		from = "the start"
-	}
+	return fmt.Sprintf("every path from %s to %s passes %s", cmp.Or(r.From, "the start"), r.To, r.via())
+}
+
+func (r Rule) via() string {
+	via := strings.Join(r.Via, " or ")
 	if r.Approved {
-		via = "an approval of " + via
+		return "an approval of " + via
 	}
-	return fmt.Sprintf("every path from %s to %s passes %s", from, r.To, via)
+	return via
 }
 
 // Meets reports whether a path that takes e has done what r asks.

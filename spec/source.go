@@ -39,6 +39,9 @@ const (
 // A Source is all the CUE text that a lifecycle is made of.
 type Source struct {
 	Files []File `json:"files"`
+	// Address is what [Find] takes, in the main checkout, to read the source again.
+	// It is no part of the content.
+	Address string `json:"-"`
 }
 
 // A File is one CUE file of a Source.
@@ -106,8 +109,16 @@ func Find(name, root, dir string) (Source, error) {
 	if err != nil {
 		return Source{}, fault("", "", "cannot read the spec %s: %v", name, errors.Unwrap(err))
 	}
+	src := Source{Address: full}
+	if rel, err := filepath.Rel(root, full); err == nil && filepath.IsLocal(rel) {
+		src.Address = "./" + rel
+	}
 	if parent := filepath.Dir(full); filepath.Base(parent) == Folder {
-		return Named(os.DirFS(filepath.Dir(parent)), strings.TrimSuffix(filepath.Base(full), ".cue"))
+		named, err := Named(os.DirFS(filepath.Dir(parent)), strings.TrimSuffix(filepath.Base(full), ".cue"))
+		if filepath.Dir(parent) != root {
+			named.Address = src.Address
+		}
+		return named, err
 	}
 	base, names := filepath.Dir(full), []string{filepath.Base(full)}
 	if info.IsDir() {
@@ -120,7 +131,6 @@ func Find(name, root, dir string) (Source, error) {
 	if rel, err := filepath.Rel(root, base); err == nil && filepath.IsLocal(rel) {
 		prefix = rel
 	}
-	var src Source
 	if err := src.read(os.DirFS(base), names, prefix, File{}); err != nil {
 		return Source{}, err
 	}
@@ -130,7 +140,7 @@ func Find(name, root, dir string) (Source, error) {
 // Named reads the lifecycle called name from a project's files, which may be
 // a checkout or a git tree, or else from the built-ins.
 func Named(project fs.FS, name string) (Source, error) {
-	var src Source
+	src := Source{Address: name}
 	own, err := cueFiles(project, path.Join(Folder, name))
 	switch {
 	case errors.Is(err, fs.ErrPermission):

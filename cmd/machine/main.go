@@ -28,7 +28,8 @@ type cli struct {
 	Log     logCmd     `cmd:"" group:"Runs" help:"Show a run's journal."`
 	Return  returnCmd  `cmd:"" group:"Runs" help:"Print a finished run's return block, or check one."`
 
-	Vet vetCmd `cmd:"" group:"Specs" help:"Check lifecycles and prove their rules."`
+	Vet     vetCmd     `cmd:"" group:"Specs" help:"Check lifecycles and prove their rules."`
+	Migrate migrateCmd `cmd:"" group:"Specs" help:"Move a paused run to the current spec."`
 
 	Version versionCmd `cmd:"" help:"Print the version."`
 }

@@ -29,6 +29,7 @@ type runJSON struct {
 	Refusal    string          `json:"refusal,omitempty"` // of the latest command that was journalled
 	Stopped    string          `json:"stopped,omitempty"` // why it is interrupted
 	Warning    string          `json:"warning,omitempty"`
+	Outdated   bool            `json:"spec_changed,omitempty"`
 	Next       []machine.Next  `json:"next"`
 	Summary    json.RawMessage `json:"summary"`
 	Returns    json.RawMessage `json:"returns,omitempty"`
@@ -38,7 +39,7 @@ type runJSON struct {
 func toJSON(r machine.Report, err error) runJSON {
 	j := runJSON{Run: r.Run, Lifecycle: r.Lifecycle, State: r.Node.State, Phase: r.Phase, Seq: r.Seq, Parent: r.Parent, Owner: r.Owner,
 		Instruct: cmp.Or(r.View.Instruct, r.View.Ask), Scope: r.View.Scope, Says: r.Says, Refusal: r.Refusal, Stopped: stopped(r),
-		Warning: r.View.Warning, Next: r.Next(), Summary: r.View.Summary, Returns: r.View.Returns, Error: failureOf(err)}
+		Warning: r.View.Warning, Outdated: r.Outdated, Next: r.Next(), Summary: r.View.Summary, Returns: r.View.Returns, Error: failureOf(err)}
 	if j.Summary == nil {
 		j.Summary = json.RawMessage("{}")
 	}
@@ -113,6 +114,9 @@ func (a *app) showView(r machine.Report) {
 	}
 	if text, _ := document.Format(fields); text != "" {
 		a.say("%s:\n%s", title, indent(text))
+	}
+	if r.Outdated {
+		a.say("note: the spec has changed; this run keeps the old one unless a person runs `machine migrate %s`", r.Run)
 	}
 	if r.View.Warning != "" {
 		a.warn("warning: %s", r.View.Warning)

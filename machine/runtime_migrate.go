@@ -1,0 +1,83 @@
+package machine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/machine/machine/spec"
+)
+
+// Current reads the source that s pinned, as it is now.
+func (p Place) Current(s Snapshot) (spec.Source, error) {
+	p.Dir = cmp.Or(p.Root, p.Dir)
+	return p.Find(cmp.Or(s.Source, s.Lifecycle))
+}
+
+// outdated compares text only. A spec that cannot be read is no reason to migrate.
+func (r *Runtime) outdated(s Snapshot) bool {
+	if s.Phase == Final {
+		return false
+	}
+	src, err := r.Place.Current(s)
+	return err == nil && src.Hash() != s.Spec
+}
+
+// A Migration says what moving a run to another spec would change.
+type Migration struct {
+	Changes []string `json:"changes"`
+	Diff    string   `json:"diff"` // of the sources
+}
+
+// TryMigrate describes the move from s's pinned spec to sp, and reports whether
+// [Runtime.Migrate] would refuse it. It changes nothing.
+func (r *Runtime) TryMigrate(s Snapshot, sp *spec.Spec) (Migration, error) {
+	pinned, err := r.Pinned(s.Spec)
+	if err != nil {
+		return Migration{}, err
+	}
+	if pinned.Source.Hash() != s.Spec { // a person decides by this diff
+		return Migration{}, fmt.Errorf("the store in %s is damaged: the pinned spec %.12s has been altered", r.Place.State, s.Spec)
+	}
+	m := Migration{append([]string{}, pinned.Changes(&sp.Graph)...), pinned.Source.Diff(sp.Source)}
+	if s.Work != nil {
+		m.Changes = append(m.Changes, fmt.Sprintf("enters %s anew, so effects that it has run may run again", s.Node))
+	}
+	if _, _, err := Step(sp, s, Input{Kind: Migrate, Time: r.opts.Now(), Caller: r.opts.Caller}); err != nil {
+		return m, err
+	}
+	entries, err := r.Entries(s.Run)
+	if err != nil {
+		return m, err
+	}
+	return m, CheckHistory(sp, s, entries)
+}
+
+// CheckHistory refuses to move s to sp, which must have its state, if the
+// entries that led to s break one of sp's rules.
+func CheckHistory(sp *spec.Spec, s Snapshot, entries []Entry) error {
+	var taken []spec.Edge
+	for _, e := range entries {
+		for _, m := range e.Moves {
+			taken = append(taken, spec.Edge{ID: m.Branch, From: m.From, To: m.To, Stays: m.Stays})
+		}
+	}
+	if err := sp.CheckHistory(taken, s.Node); err != nil {
+		return errorf(Refused, "send the run back to an earlier state, "+keepHint, "run %s does not fit the new spec: %v", s.Run, err)
+	}
+	return nil
+}
+
+// Migrate moves a paused run to sp and advances it to its next pause. It ignores c.Input.
+// As with an approval, it is for the host to ask a person first.
+func (r *Runtime) Migrate(ctx context.Context, c Command, sp *spec.Spec) (Report, error) {
+	report, err := r.Status(c.Run)
+	if report.Run == "" {
+		return report, err
+	}
+	if _, err := r.TryMigrate(report.Snapshot, sp); err != nil {
+		return report, err
+	}
+	c.Input, c.Seq = Input{Kind: Migrate, Source: sp.Source.Address}, cmp.Or(c.Seq, &report.Seq)
+	return r.send(ctx, c, sp)
+}

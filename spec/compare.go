@@ -1,0 +1,87 @@
+package spec
+
+import (
+	"encoding/json"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/machine/machine/spec/data"
+)
+
+// Changes lists the settings, states, gates and rules in which next differs from g, one to a line.
+func (g *Graph) Changes(next *Graph) []string {
+	before, after := g.outline(), next.outline()
+	var lines []string
+	for _, m := range before {
+		if now := after.Get(m.Key); now == nil {
+			lines = append(lines, "removes "+m.Key)
+		} else if string(now) != string(m.Value) {
+			lines = append(lines, fmt.Sprintf("changes %s from %s to %s", m.Key, m.Value, now))
+		}
+	}
+	for _, m := range after {
+		if before.Get(m.Key) == nil {
+			lines = append(lines, "adds "+m.Key)
+		}
+	}
+	return lines
+}
+
+// outline names each part of g, with a value that changes when the part does.
+func (g *Graph) outline() data.Object {
+	var parts data.Object
+	add := func(name, value string) { parts = parts.With(name, data.String(value)) }
+	var flatten func(name string, value json.RawMessage)
+	flatten = func(name string, value json.RawMessage) {
+		fields, err := data.Parse(value)
+		if err != nil {
+			compact, _ := json.Marshal(value) // the loader made it
+			parts = parts.With(name, compact)
+		}
+		for _, m := range fields {
+			flatten(name+"."+m.Key, m.Value)
+		}
+	}
+	flatten("settings", g.Settings)
+	for _, s := range g.States {
+		add("state "+s.Name, string(s.Kind))
+		if s.Gate != nil {
+			add("the gate of "+s.Name, "")
+		}
+	}
+	for _, r := range g.Rules {
+		add("rule "+r.Name, r.String())
+	}
+	return parts
+}
+
+// Diff is a unified diff from s to next. A file that has only moved, as by eject, does not show.
+func (s Source) Diff(next Source) string {
+	var b strings.Builder
+	added := slices.Clone(next.Files)
+	for _, old := range s.Files {
+		now := File{Name: "/dev/null"}
+		if i := slices.IndexFunc(added, old.samePart); i >= 0 {
+			now = added[i]
+			added = slices.Delete(added, i, i+1)
+		}
+		b.WriteString(old.diff(now))
+	}
+	for _, f := range added {
+		b.WriteString(File{Name: "/dev/null"}.diff(f))
+	}
+	return b.String()
+}
+
+func (f File) samePart(other File) bool {
+	return f.Package == other.Package && f.Policy == other.Policy && path.Base(f.Name) == path.Base(other.Name)
+}
+
+func (f File) diff(next File) string {
+	_, hunks, _ := strings.Cut(string(diff.Diff(f.Name, []byte(f.Text), next.Name, []byte(next.Text))), "\n")
+	return hunks
+}
