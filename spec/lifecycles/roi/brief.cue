@@ -75,6 +75,7 @@ states: clarify: {
 	on: {
 		_planning
 		brief_revise: _reviseBrief & {next: [_, {to: "source"}]}
+		plan_revise: false
 	}
 }
 
@@ -88,6 +89,7 @@ states: source: {
 	on: {
 		_planning
 		research_record: _research & {next: [_, {to: "outline"}]}
+		plan_revise: false
 	}
 }
 

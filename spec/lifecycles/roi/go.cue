@@ -24,7 +24,7 @@ states: go: {
 		"""
 	scope: {dir: vars.root, write: []}
 	on: {
-		orientation_refresh:    _refresh
+		orientation_refresh: _refresh & {#first: true}
 		orientation_invalidate: _invalidate
 		verify_evaluate:        _askPartial
 		handoff_request:        _askHandoff
@@ -48,8 +48,8 @@ states: working: {
 	], "\n")
 	scope: {dir: vars.root, write: [if _open {"**"}]}
 	on: {
-		evidence_record:        _recordProof
-		orientation_refresh:    _refresh
+		evidence_record: _recordProof
+		orientation_refresh: _refresh & {#first: false}
 		orientation_invalidate: _invalidate
 	}
 }
@@ -80,7 +80,9 @@ _misbound: {
 }
 
 _refresh: {
-	doc: "Take a checkpoint of the tree, before changing it or running targets."
+	// Whether it begins work on a plan.
+	#first: bool
+	doc:    "Take a checkpoint of the tree."
 	data: {
 		checked_preconditions!: #Texts
 		#Binding
@@ -101,18 +103,22 @@ _refresh: {
 	let waitsFor = [for d in plan.dependencies if vars.progress[d].proof !~ "^(proved|superseded)$" {d}]
 	do: {
 		tree: _look
-		sources: {
+		if #first {sources: {
+			after:  "tree"
 			effect: "file.stat"
 			// A plan's own work may remove the files that it started from.
 			with: {dir: vars.root, paths: [
-				if run.state == "go" && list.Contains(vars.order, id) if len(vars.work[id].paths) == 0
+				if list.Contains(vars.order, id) if len(vars.work[id].paths) == 0
 				for s in plan.planning_orientation.owner_seams for path in s.evidence_sources {path},
 			]}
-		}
+		}}
 	}
 	next: [
 		_misbound & {#data: data, #id: id},
-		{when: len(waitsFor) > 0, deny: "\(id) depends on \(strings.Join(waitsFor, ", ")), which must be proved first; \(vars.unit) is ready"},
+		if #first {
+			when: len(waitsFor) > 0
+			deny: "\(id) depends on \(strings.Join(waitsFor, ", ")), which must be proved first; \(vars.unit) is ready"
+		},
 		{
 			when: len(units) == 0 || !list.Contains(list.Concat([declared, [bundle]]), strings.Join(units, "\n"))
 			deny: "a checkpoint for \(class) must name what \(id) declares, or leave next_action out. It declares: \([if bundle != "" {bundle}, "no actions"][0])"
@@ -122,7 +128,7 @@ _refresh: {
 			deny: "the seams of \(id) are \(strings.Join(seams, ", ")); if you see others, revise the plan"
 		},
 		_refuseDrift & {#seen: do.tree.out},
-		{
+		if #first {
 			when: len(do.sources.out.missing) > 0
 			to:   "outline"
 			set: [{path: ["progress", id, "orientation"], value: "stale"}]

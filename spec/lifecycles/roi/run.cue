@@ -54,7 +54,10 @@ states: cancelled: {
 	}
 }
 
-_resumeEnded: next: [{say: "noop: \(_runID) is \(vars.run_status)"}]
+_resumeEnded: {
+	doc: "Does nothing, since the run has ended."
+	next: [{say: "noop: \(_runID) is \(vars.run_status)"}]
+}
 
 states: blocked: {
 	instruct: "\(_runID) is blocked: \(vars.feedback)\nTell the operator. Once that is put right, step `run_resume`."

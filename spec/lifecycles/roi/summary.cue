@@ -4,6 +4,7 @@ summary: {
 	let stale = run.state =~ "drifted$"
 	next_actions:        _nextActions
 	verification_policy: vars.policy
+	goal:                vars.brief.problem
 	brief_revision:      vars.brief.revision
 	if vars.run_number > 0 {
 		run_id: _runID

@@ -80,7 +80,7 @@ on: orientation_check: _check & {#drifted: "drifted"}
 
 _check: {
 	#drifted: string
-	doc:      "Compare the tree with the one that orientation and proof rest on."
+	doc:      "Look for changes made outside a checkpoint."
 	do: tree: _look
 	next: [_leaveOnDrift & {#seen: do.tree.out, to: #drifted}, {}]
 }
