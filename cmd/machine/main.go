@@ -57,7 +57,7 @@ func (a *app) dispatch(args []string) error {
 	parser := kong.Must(&c, kong.Name("machine"), kong.Writers(a.stdout, a.stderr),
 		kong.Description("Step lifecycles that are declared in CUE: it holds the state, runs the checks, does the git work and stops where a person must decide."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))
-	command, err := parser.Parse(args)
+	command, err := parser.Parse(flagsFirst(parser.Model.Node, args))
 	if err != nil {
 		return &machine.Error{Code: machine.Invalid, Message: err.Error(), Hint: usageHint(err)}
 	}
