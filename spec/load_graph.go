@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/ast"
 )
 
 // validName is the form of a name that is safe in a command, a path and a diagram.
@@ -20,6 +21,15 @@ type target struct {
 }
 
 func (l *loader) graph(root cue.Value) Graph {
+	for _, file := range l.files {
+		if file == nil {
+			continue
+		}
+		if c := l.varyingComprehension(&ast.StructLit{Elts: file.Decls}); c != nil {
+			l.errs.add(position(c.Pos()), "use when instead", "the structure of the spec depends on run data")
+			return Graph{}
+		}
+	}
 	top := l.object(root, "#Lifecycle", "the spec")
 	g := Graph{
 		Name:    l.text(top, "name"),
@@ -141,7 +151,7 @@ func (l *loader) gate(v cue.Value, path []string, global []*Block) *Gate {
 		bind := o.get("bind")
 		name, result := l.effect(bind, l.object(bind, "#Bind", "bind"))
 		g.Bind = &Bind{Effect: name}
-		if schema := child(l.effects, name); schema.Exists() && child(schema, "binds").Decode(&g.Bind.Fields) != nil {
+		if schema := child(l.effects, name); schema.Exists() && (child(schema, "binds").Decode(&g.Bind.Fields) != nil || len(g.Bind.Fields) == 0) {
 			l.errs.add(l.labelPos(bind), "", "effect %q cannot be a bind, which must only read", name)
 		}
 		seen.named = append(seen.named, member{name: "bind", shape: result})

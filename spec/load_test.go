@@ -128,9 +128,9 @@ rules: asked: {to: "open", approved: "open"}`)
 		t.Errorf("the policy was not applied: %s, %+v", s.Settings, s.Rules)
 	}
 	for policy, want := range map[string]string{
-		`settings: limt: 1`:     `did you mean "limit"?`,
-		`settings: limit: "no"`: "must be a whole number",
-		`initial: "open"`:       "eject",
+		`settings: limt: 1`:                                   `did you mean "limit"?`,
+		`settings: limit: "no"`:                               "must be a whole number",
+		`initial: "open"`:                                     "eject",
 		`states: closed: on: kick: next: [{to: "open"}]`:      "eject",
 		`states: opne: gate: {ask: "?", reject: "closed"}`:    `did you mean "open"?`,
 		`rules: old: from: "closed"`:                          "already exists",

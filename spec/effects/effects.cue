@@ -4,9 +4,9 @@ package effects
 
 effect: [string]: {
 	// The arguments. The handler supplies the default of an optional one.
-	with: {...}
+	with: {}
 	// The result, read as do.NAME.out.
-	out: {...}
+	out: {}
 	// The fields of out that a gate compares. Without it the effect cannot be a bind.
 	binds?: [...string]
 }
