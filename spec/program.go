@@ -116,6 +116,7 @@ func moveSchemas(decls []ast.Decl, policy bool) {
 					name = "policy"
 				}
 				f.Label = &ast.Ident{Name: "$" + name, NamePos: f.Label.Pos()}
+				f.Constraint = token.ILLEGAL // vars? is the same as vars, but keeps the cue command off its first values
 			}
 		} else if body := declBody(d); body != nil {
 			moveSchemas(body.Elts, policy)

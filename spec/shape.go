@@ -23,6 +23,9 @@ type member struct {
 }
 
 func shapeOf(v cue.Value) shape {
+	if !v.Exists() {
+		return shape{}
+	}
 	if v.IncompleteKind()&(cue.StructKind|cue.ListKind) != 0 {
 		if op, alts := v.Eval().Expr(); op == cue.OrOp {
 			return shape{alts: alts}

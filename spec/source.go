@@ -33,6 +33,7 @@ const (
 	Folder = ".machine"
 
 	builtinPrefix = "builtin/"
+	copies        = "cue.mod/pkg/" + Module // where a spec's folder may hold its own copy of a shipped package
 	maxSourceSize = 4 << 20
 )
 
@@ -134,7 +135,7 @@ func Find(name, root, dir string) (Source, error) {
 	if err := src.read(os.DirFS(base), names, prefix, File{}); err != nil {
 		return Source{}, err
 	}
-	return src.withImports()
+	return src.withImports(os.DirFS(base), ".", prefix)
 }
 
 // Named reads the lifecycle called name from a project's files, which may be
@@ -165,7 +166,7 @@ func Named(project fs.FS, name string) (Source, error) {
 		slices.Sort(known)
 		return Source{}, fault("", choices(name, slices.Compact(known)), "no lifecycle is called %q", name)
 	}
-	return src.withImports()
+	return src.withImports(project, path.Join(Folder, name), "")
 }
 
 // cueFiles lists the CUE files of dir, leaving out editors' hidden ones.
@@ -200,9 +201,9 @@ func (s *Source) read(fsys fs.FS, names []string, prefix string, like File) erro
 	return nil
 }
 
-// withImports adds the shipped packages that s imports, directly or not.
-// Load reports the imports that cannot be met.
-func (s Source) withImports() (Source, error) {
+// withImports adds the packages that s imports, directly or not: the copies that
+// its folder dir holds, else the shipped ones. Load reports the imports that cannot be met.
+func (s Source) withImports(fsys fs.FS, dir, prefix string) (Source, error) {
 	seen := map[string]bool{}
 	for i := 0; i < len(s.Files); i++ {
 		file, err := parser.ParseFile(s.Files[i].Name, s.Files[i].Text, parser.ImportsOnly)
@@ -216,8 +217,13 @@ func (s Source) withImports() (Source, error) {
 				continue
 			}
 			seen[pkg] = true
-			files, _ := cueFiles(shipped, pkg)
-			if err := s.read(shipped, files, builtinPrefix, File{Package: pkg}); err != nil {
+			if files, _ := cueFiles(fsys, path.Join(dir, copies, pkg)); len(files) > 0 {
+				err = s.read(fsys, files, prefix, File{Package: pkg})
+			} else {
+				files, _ = cueFiles(shipped, pkg)
+				err = s.read(shipped, files, builtinPrefix, File{Package: pkg})
+			}
+			if err != nil {
 				return Source{}, err
 			}
 		}

@@ -4,6 +4,7 @@ package testscript
 
 import (
 	"cmp"
+	"errors"
 	"flag"
 	"fmt"
 	"io/fs"
@@ -51,7 +52,7 @@ func Find(paths ...string) ([]string, error) {
 	var files []string
 	for _, root := range paths {
 		if info, err := os.Stat(root); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("no scenarios at %s: %w", root, errors.Unwrap(err))
 		} else if !info.IsDir() {
 			files = append(files, filepath.Clean(root))
 			continue

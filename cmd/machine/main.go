@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -29,9 +30,15 @@ type cli struct {
 	Return  returnCmd  `cmd:"" group:"Runs" help:"Print a finished run's return block, or check one."`
 
 	Vet     vetCmd     `cmd:"" group:"Specs" help:"Check lifecycles and prove their rules."`
+	Graph   graphCmd   `cmd:"" group:"Specs" help:"Draw a lifecycle for Mermaid or Graphviz."`
+	Test    testCmd    `cmd:"" group:"Specs" help:"Run scenarios against your lifecycles."`
+	Eject   ejectCmd   `cmd:"" group:"Specs" help:"Copy a built-in to .machine/ for editing."`
+	Init    initCmd    `cmd:"" group:"Specs" help:"Write a starter lifecycle and scenario."`
 	Migrate migrateCmd `cmd:"" group:"Specs" help:"Move a paused run to the current spec."`
 
-	Version versionCmd `cmd:"" help:"Print the version."`
+	Completion completionCmd `cmd:"" help:"Print a completion script for a shell."`
+	Complete   completeCmd   `cmd:"" hidden:""`
+	Version    versionCmd    `cmd:"" help:"Print the version."`
 }
 
 func main() {
@@ -52,11 +59,15 @@ func run(args []string) int {
 	return a.exit(a.dispatch(args))
 }
 
-func (a *app) dispatch(args []string) error {
-	var c cli
-	parser := kong.Must(&c, kong.Name("machine"), kong.Writers(a.stdout, a.stderr),
+func newParser(c *cli, stdout, stderr io.Writer) *kong.Kong {
+	return kong.Must(c, kong.Name("machine"), kong.Writers(stdout, stderr),
 		kong.Description("Step lifecycles that are declared in CUE: it holds the state, runs the checks, does the git work and stops where a person must decide."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))
+}
+
+func (a *app) dispatch(args []string) error {
+	var c cli
+	parser := newParser(&c, a.stdout, a.stderr)
 	command, err := parser.Parse(flagsFirst(parser.Model.Node, args))
 	if err != nil {
 		return &machine.Error{Code: machine.Invalid, Message: err.Error(), Hint: usageHint(err)}

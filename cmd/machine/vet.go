@@ -13,7 +13,7 @@ type vetCmd struct {
 }
 
 func (vetCmd) Help() string {
-	return `Lists each rule that it proved, and reports every fault with its position.
+	return `Lists each rule that it proved, and reports every fault with its position. Beyond what loading checks, it finds states that cannot reach an end, automatic loops with no exit, branches that are never taken, and returns that do not fit their format.
 
 Example:
 
@@ -73,5 +73,5 @@ func vet(place machine.Place, name string) (*spec.Spec, error) {
 	if err != nil {
 		return nil, err
 	}
-	return spec.Load(src)
+	return spec.Vet(src)
 }

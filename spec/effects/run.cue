@@ -84,6 +84,6 @@ effect: "run.query": {
 		total: int
 		// Runs that match but cannot be read.
 		damaged: [...string]
-		selected: [string]: [...]
+		selected?: [string]: [...]
 	}
 }

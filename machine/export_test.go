@@ -1,0 +1,3 @@
+package machine
+
+func StoreHandlers() map[string]Handler { return new(Runtime).storeHandlers() }
