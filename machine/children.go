@@ -53,7 +53,7 @@ func infoOf(s Snapshot) runInfo {
 
 type childArgs struct {
 	Lifecycle, ID, Dir string
-	Args               json.RawMessage
+	Args, Settings     json.RawMessage
 	MayRefuse          bool `json:"may_refuse"`
 }
 
@@ -64,6 +64,9 @@ func (r *Runtime) runStart(ctx context.Context, req Request, with childArgs) (ru
 			return Report{}, err
 		}
 		src, err := place.Find(with.Lifecycle)
+		if err == nil && with.Settings != nil {
+			src, err = src.WithSettings(with.Settings)
+		}
 		if err != nil {
 			return Report{}, err
 		}

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -13,8 +14,17 @@ import (
 // blockers lists the runs that keep run from its claim. A waiter that came
 // earlier counts as a holder if it would fit, and guards its paths even if not.
 func blockers(pool []store.Claim, run string, want spec.Claim) []string {
+	isMine := func(c store.Claim) bool { return c.Run == run }
+	if want.ByID {
+		if !slices.ContainsFunc(pool, isMine) {
+			pool = append(slices.Clip(pool), store.Claim{Run: run})
+		}
+		pool = slices.SortedFunc(slices.Values(pool), func(a, b store.Claim) int {
+			return cmp.Or(cmp.Compare(len(a.Run), len(b.Run)), cmp.Compare(a.Run, b.Run))
+		})
+	}
 	var holders, waiters []store.Claim
-	mine := slices.IndexFunc(pool, func(c store.Claim) bool { return c.Run == run })
+	mine := slices.IndexFunc(pool, isMine)
 	for i, c := range pool {
 		if c.Held && i != mine {
 			holders = append(holders, c)

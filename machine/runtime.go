@@ -185,7 +185,7 @@ func (a *advance) proceed(ctx context.Context) error {
 			}
 		case a.Phase == Awaiting && a.last.Stop == "":
 			out, waitingFor, err := a.look(a.Snapshot, true)
-			if a.WaitingFor = waitingFor; err != nil || out == nil {
+			if a.WaitingFor = waitingFor; err != nil || out == nil || a.View.Await.Pause && a.Changed {
 				return err
 			}
 			in = Input{Kind: Wake, Data: out}

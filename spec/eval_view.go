@@ -32,6 +32,7 @@ type Await struct {
 	Runs  []string `json:"runs,omitempty"`
 	Any   bool     `json:"any,omitempty"`
 	Claim *Claim   `json:"claim,omitempty"`
+	Pause bool     `json:"pause,omitempty"` // only a later command ends the wait
 }
 
 // A Claim asks for a place in a pool.
@@ -39,6 +40,7 @@ type Claim struct {
 	Pool     string   `json:"pool"`
 	Capacity int      `json:"capacity,omitempty"`
 	Paths    []string `json:"paths,omitempty"`
+	ByID     bool     `json:"by_id,omitempty"` // waiters go in order of their run ids
 }
 
 // View evaluates what a run that pauses at n shows.

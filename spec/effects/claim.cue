@@ -19,6 +19,8 @@ effect: "claim.take": {
 		capacity?: int
 		// Paths or globs that no other holder's may overlap.
 		paths?: [...string]
+		// Waiting runs go in order of their ids, shorter ones first, and not of arrival.
+		by_id?: bool
 	}
 	out: {
 		granted: bool

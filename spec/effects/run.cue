@@ -29,6 +29,8 @@ effect: "run.start": {
 		id?: string
 		// The child's input.
 		args?: {...}
+		// Settings for a built-in child. One that the child's own policy file names is left as that says.
+		settings?: {...}
 		// Where the child is started. Default: run.dir.
 		dir?: string
 		// Make it a result if the child turns the start down. Its id is then "".

@@ -109,10 +109,13 @@ package schema
 #Await: {
 	runs?: [...string]
 	any?: bool
+	// The wait outlasts the command that began it.
+	pause?: bool
 	claim?: {
 		pool!:     string
 		capacity?: int
 		paths?: [...string]
+		by_id?: bool
 	}
 }
 
