@@ -34,6 +34,8 @@ type Input struct {
 	Event  string          `json:"event,omitempty"`  // or the phrase of a constraint
 	Data   json.RawMessage `json:"data,omitempty"`   // a payload as it was typed, or a result
 	Error  string          `json:"error,omitempty"`  // instead of a result
+
+	Signature *Signature `json:"signature,omitempty"` // of a person's decision
 }
 
 // An Entry is one record of a journal: an input, and what was decided on it.

@@ -12,14 +12,17 @@ type Next struct {
 
 // Next lists the commands that may follow, with "…" for each value to fill in.
 func (s Snapshot) Next() []Next {
-	next := []Next{}
+	next, key := []Next{}, ""
+	if s.Signed {
+		key = " --key …"
+	}
 	switch {
 	case s.Phase == Running:
 		return next
 	case s.NeedsConsent():
 		next = append(next,
-			Next{Event: string(Approve), Command: "machine approve " + s.Run, Doc: "repeat effect " + s.Work.Intent.Name},
-			Next{Event: string(Reject), Command: "machine reject " + s.Run, Doc: "take it as failed"})
+			Next{Event: string(Approve), Command: "machine approve " + s.Run + key, Doc: "repeat effect " + s.Work.Intent.Name},
+			Next{Event: string(Reject), Command: "machine reject " + s.Run + key, Doc: "take it as failed"})
 	case s.Phase == Interrupted:
 		next = append(next, Next{Command: "machine step " + s.Run, Doc: "resume"})
 	case s.Phase == Awaiting:
@@ -28,7 +31,7 @@ func (s Snapshot) Next() []Next {
 	for _, o := range s.Offers {
 		words := []string{"machine", "step", s.Run, o.Event}
 		if s.Phase == AtGate && (o.Event == string(Approve) || o.Event == string(Reject)) {
-			words = []string{"machine", o.Event, s.Run}
+			words = []string{"machine", o.Event, s.Run + key}
 		}
 		for _, key := range o.Required {
 			words = append(words, quoteKey(key)+"=…")

@@ -73,8 +73,9 @@ type Report struct {
 // A Command is an input from outside.
 type Command struct {
 	Run   string
-	Input Input // the runtime fills in Time and Caller
-	Seq   *int  // if set, the command holds only while the run is there
+	Input Input  // the runtime fills in Time and Caller
+	Seq   *int   // if set, the command holds only while the run is there
+	Sign  Signer // of a decision, where the spec has approvers
 
 	receipt *store.Receipt
 }
@@ -88,14 +89,14 @@ func (r *Runtime) Send(ctx context.Context, c Command) (Report, error) {
 	return r.send(ctx, c, nil)
 }
 
-// Try reports whether s would turn in down. It changes nothing.
+// Try reports whether s would turn in down, even if it were signed. It changes nothing.
 func (r *Runtime) Try(s Snapshot, in Input) error {
 	sp, err := r.Pinned(s.Spec)
 	if err != nil {
 		return err
 	}
 	in.Time, in.Caller = r.opts.Now(), r.opts.Caller
-	_, entry, err := Step(sp, s, in)
+	entry, err := try(sp, s, in)
 	if err != nil {
 		r.trace(sp, entry)
 	}
@@ -127,7 +128,7 @@ func (r *Runtime) send(ctx context.Context, c Command, sp *spec.Spec) (Report, e
 		}
 	}
 	if c.Input.Kind != Resume || s.Work != nil {
-		if err := a.feed(c.Input); err != nil {
+		if err := a.obey(ctx, c); err != nil {
 			return a.finish(err)
 		}
 	}
@@ -155,7 +156,9 @@ func (a *advance) feed(in Input) error {
 }
 
 func (a *advance) decide(in Input) (Snapshot, Entry, error) {
-	in.Time, in.Caller = a.opts.Now(), a.opts.Caller
+	if in.Signature == nil { // which covers both
+		in.Time, in.Caller = a.opts.Now(), a.opts.Caller
+	}
 	next, entry, err := Step(a.spec, a.Snapshot, in)
 	a.trace(a.spec, entry)
 	return next, entry, err

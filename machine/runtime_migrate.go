@@ -43,7 +43,7 @@ func (r *Runtime) TryMigrate(s Snapshot, sp *spec.Spec) (Migration, error) {
 	if s.Work != nil {
 		m.Changes = append(m.Changes, fmt.Sprintf("enters %s anew, so effects that it has run may run again", s.Node))
 	}
-	if _, _, err := Step(sp, s, Input{Kind: Migrate, Time: r.opts.Now(), Caller: r.opts.Caller}); err != nil {
+	if _, err := try(sp, s, Input{Kind: Migrate, Time: r.opts.Now(), Caller: r.opts.Caller}); err != nil {
 		return m, err
 	}
 	entries, err := r.Entries(s.Run)

@@ -32,6 +32,7 @@ type Snapshot struct {
 	Lifecycle string    `json:"lifecycle"`
 	Spec      string    `json:"spec"`             // the hash of the pinned source
 	Source    string    `json:"source,omitempty"` // where that was read: a name or a path
+	Signed    bool      `json:"signed,omitempty"` // it has approvers, so decisions need a signature
 	Owner     string    `json:"owner,omitempty"`
 	Started   time.Time `json:"started"`
 	Updated   time.Time `json:"updated"`

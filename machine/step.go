@@ -25,12 +25,18 @@ type stepper struct {
 // An error means that the input was turned down and nothing is to be stored;
 // the entry then only shows which branches were tried. A refusal or fault that
 // does change the run is the entry's Outcome instead.
+//
+// Where the spec has approvers, Step turns down a decision with no signature.
+// Checking one takes a process, so a host calls [Verify] first, as [Runtime] does.
 func Step(sp *spec.Spec, s Snapshot, in Input) (Snapshot, Entry, error) {
 	in.Time = in.Time.UTC().Truncate(time.Second)
 	t := &stepper{spec: sp, s: s, in: in, entry: Entry{Seq: s.Seq + 1, Prev: s.Head, Input: in}}
 	t.s.Seq, t.s.Updated = t.entry.Seq, in.Time
 	if s.Work != nil {
 		t.s.Work = new(*s.Work)
+	}
+	if err := s.checkSigned(in); err != nil {
+		return s, t.entry, err
 	}
 	if err := t.decide(); err != nil {
 		if in.Kind != Result || s.Work == nil || s.Work.Intent == nil {

@@ -22,7 +22,7 @@ func (t *stepper) start() (err error) {
 
 func (t *stepper) pin() {
 	t.s.Spec, t.s.Source = t.spec.Source.Hash(), t.in.Source
-	t.entry.Spec = t.s.Spec
+	t.s.Signed, t.entry.Spec = len(t.spec.Approvers) > 0, t.s.Spec
 }
 
 func (t *stepper) event() error {

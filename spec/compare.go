@@ -12,7 +12,7 @@ import (
 	"github.com/machine/machine/spec/data"
 )
 
-// Changes lists the settings, states, gates and rules in which next differs from g, one to a line.
+// Changes lists the settings, states, gates, rules and approvers in which next differs from g, one to a line.
 func (g *Graph) Changes(next *Graph) []string {
 	before, after := g.outline(), next.outline()
 	var lines []string
@@ -55,6 +55,9 @@ func (g *Graph) outline() data.Object {
 	}
 	for _, r := range g.Rules {
 		add("rule "+r.Name, r.String())
+	}
+	for _, line := range g.Approvers {
+		add("approver "+line, "")
 	}
 	return parts
 }

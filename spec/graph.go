@@ -9,18 +9,19 @@ import (
 
 // A Graph is the structure of a lifecycle: all that does not depend on a run.
 type Graph struct {
-	Name     string          `json:"name"`
-	Doc      string          `json:"doc,omitempty"`
-	Initial  string          `json:"initial"`
-	Input    Args            `json:"input"`
-	Settings json.RawMessage `json:"settings"`
-	States   []*State        `json:"states"`
-	On       []*Block        `json:"on,omitempty"` // events of every unfinished state
-	Rules    []Rule          `json:"rules,omitempty"`
-	Format   *Format         `json:"format,omitempty"`
-	Summary  bool            `json:"summary,omitempty"`
-	Drives   bool            `json:"drives,omitempty"` // it has a drive field
-	Show     []string        `json:"show,omitempty"`
+	Name      string          `json:"name"`
+	Doc       string          `json:"doc,omitempty"`
+	Initial   string          `json:"initial"`
+	Input     Args            `json:"input"`
+	Settings  json.RawMessage `json:"settings"`
+	States    []*State        `json:"states"`
+	On        []*Block        `json:"on,omitempty"` // events of every unfinished state
+	Rules     []Rule          `json:"rules,omitempty"`
+	Approvers []string        `json:"approvers,omitempty"` // OpenSSH allowed-signers lines
+	Format    *Format         `json:"format,omitempty"`
+	Summary   bool            `json:"summary,omitempty"`
+	Drives    bool            `json:"drives,omitempty"` // it has a drive field
+	Show      []string        `json:"show,omitempty"`
 
 	byName map[string]*State
 }

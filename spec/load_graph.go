@@ -51,6 +51,7 @@ func (l *loader) graph(root cue.Value) Graph {
 	for _, e := range l.entries(top.get("rules"), "rules") {
 		g.Rules = append(g.Rules, l.rule(e.name, e.value))
 	}
+	g.Approvers = l.approvers(top)
 	if top.has("format") {
 		g.Format = l.format(top.get("format"))
 	}

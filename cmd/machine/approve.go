@@ -10,16 +10,18 @@ import (
 type decision struct {
 	ID string `arg:"" name:"run" help:"The run's id."`
 	payload
+	authority
 }
 
 type approveCmd struct{ decision }
 
 func (approveCmd) Help() string {
-	return `Shows what is being decided and reads yes from the terminal. It refuses with no terminal, and inside an agent's conversation or a worker.
+	return `Shows what is being decided and reads yes from the terminal. It refuses with no terminal, and inside an agent's conversation or a worker. Where the spec has approvers, --key signs in place of the question.
 
 Example:
 
-	machine approve T1`
+	machine approve T1
+	machine approve T1 --key ~/.ssh/id_ed25519_sk`
 }
 
 func (c approveCmd) Run(a *app) error { return c.decide(a, machine.Approve) }
@@ -62,7 +64,7 @@ func (d decision) decide(a *app, kind machine.InputKind) error {
 	if data != nil {
 		subject += fmt.Sprintf("\n\nYou give: %s", data)
 	}
-	if err := a.confirm(string(kind)+" "+d.ID, heading(report)+"\n\n"+subject); err != nil {
+	if err := d.authorize(a, &c, report, heading(report)+"\n\n"+subject, false); err != nil {
 		return a.show(report, err)
 	}
 	return a.show(r.Send(a.ctx, c))

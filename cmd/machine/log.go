@@ -52,6 +52,9 @@ func describeEntry(e machine.Entry) string {
 			b.WriteString(" " + oneLine(part))
 		}
 	}
+	if in.Signature != nil {
+		fmt.Fprintf(&b, "\n    signed by %s", in.Signature.Signer)
+	}
 	for _, m := range e.Moves {
 		fmt.Fprintf(&b, "\n    %s -> %s", m.From, m.To)
 	}

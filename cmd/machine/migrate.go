@@ -12,6 +12,7 @@ type migrateCmd struct {
 	ID     string `arg:"" name:"run" help:"The run's id."`
 	To     string `placeholder:"LIFECYCLE" help:"A name or a path. Default: where the run's spec was read."`
 	DryRun bool   `help:"Show what differs and whether the run fits, and change nothing."`
+	authority
 }
 
 func (migrateCmd) Help() string {
@@ -52,13 +53,14 @@ func (c migrateCmd) Run(a *app) error {
 		a.say("%s", subject)
 		return err
 	}
+	command := machine.Command{Run: c.ID, Input: machine.Input{Kind: machine.Migrate}, Seq: &report.Seq}
 	if err == nil {
-		err = a.confirm("migrate "+c.ID, subject)
+		err = c.authorize(a, &command, report, subject, len(sp.Approvers) > 0)
 	}
 	if err != nil {
 		return a.show(report, err)
 	}
-	return a.show(r.Migrate(a.ctx, machine.Command{Run: c.ID, Seq: &report.Seq}, sp))
+	return a.show(r.Migrate(a.ctx, command, sp))
 }
 
 func (c migrateCmd) target(a *app, s machine.Snapshot) (*spec.Spec, error) {

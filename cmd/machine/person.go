@@ -10,11 +10,9 @@ import (
 // confirm shows subject on the controlling terminal, and returns nil only if a
 // person there types yes. The command is what they would run, such as "approve T1".
 func (a *app) confirm(command, subject string) error {
-	hint := "ask a person to run `machine " + command + "` in their own terminal"
-	for _, name := range append([]string{"MACHINE_RUN"}, harnessVariables...) {
-		if os.Getenv(name) != "" {
-			return refused(hint, "this needs a person, and %s shows that an agent or a worker is asking", name)
-		}
+	hint := askPerson(command)
+	if err := refuseAgents(hint); err != nil {
+		return err
 	}
 	tty, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
 	if err != nil {
@@ -36,4 +34,17 @@ func (a *app) confirm(command, subject string) error {
 		fmt.Fprintln(tty)
 	}
 	return refused("", "the answer was not yes, so nothing has changed")
+}
+
+func askPerson(command string) string {
+	return "ask a person to run `machine " + command + "` in their own terminal"
+}
+
+func refuseAgents(hint string) error {
+	for _, name := range append([]string{"MACHINE_RUN"}, harnessVariables...) {
+		if os.Getenv(name) != "" {
+			return refused(hint, "this needs a person, and %s shows that an agent or a worker is asking", name)
+		}
+	}
+	return nil
 }

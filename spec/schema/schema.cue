@@ -23,7 +23,9 @@ package schema
 	show?: [...string]
 	rules?: [string]: #Rule
 	format?: #Format
-	drive?:  #Drive
+	// OpenSSH allowed-signers lines. If there are any, decisions need a signature.
+	approvers?: string | [...string]
+	drive?: #Drive
 }
 
 #Run: {
