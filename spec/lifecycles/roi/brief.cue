@@ -155,7 +155,6 @@ _decideFirst: {
 	brief_revise:      false
 	plan_generate:     false
 	plan_revise:       false
-	policy_strict:     false
 	orientation_check: false
 	run_cancel:        false
 }

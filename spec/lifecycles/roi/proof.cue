@@ -139,9 +139,12 @@ states: proved: {
 			{path: ["checkpoint"], value: {}},
 		]
 		say: """
-			proved: \(id) (\(vars.pending.trust))
+			plans_implemented_this_invocation: \(id)
 			substantive_passes: \(len(vars.order)-len(others))
 			open_plans: \([if len(others) > 0 {strings.Join(others, ", ")}, "none"][0])
+			orientation_scope: \(vars.checkpoint.plan_identity)
+			checkpoint: \(vars.checkpoint.live_state_identity)
+			trust: \(vars.pending.trust)
 			"""
 	}]
 }
