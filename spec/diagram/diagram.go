@@ -13,7 +13,7 @@ import (
 // Options says what to draw.
 type Options struct {
 	// All keeps automatic states and the moves that come back to where they began.
-	// Without it they fold into the arrows between the places where a run pauses.
+	// Without it only the automatic states where many ways meet and part are drawn.
 	All bool
 	// Path is a run's moves from its start, to be marked.
 	Path []spec.Edge
@@ -60,8 +60,9 @@ func New(g *spec.Graph, opts Options) *Diagram {
 		start: &box{id: "start", label: "start", kind: startKind},
 		any:   &box{id: "any", label: "any state", kind: anyKind}}
 	b.name, b.boxes = g.Name, []*box{b.start}
+	gone := folded(g)
 	for i, n := range g.Nodes() {
-		if n.Gate || b.all || g.State(n.State).Kind != spec.Automatic {
+		if b.all || !gone[n] {
 			b.boxOf[n] = newBox(g, n, i)
 		}
 	}

@@ -41,7 +41,7 @@ func (b *box) text() string {
 // Mermaid writes d as a flowchart.
 func (d *Diagram) Mermaid() string {
 	var out, classes strings.Builder
-	out.WriteString("flowchart TD\n")
+	out.WriteString(`%%{init: {"flowchart": {"nodeSpacing": 20, "rankSpacing": 30, "padding": 8}, "themeVariables": {"fontSize": "13px"}}}%%` + "\nflowchart TD\n")
 	styled := map[spec.Kind]bool{}
 	for _, b := range d.boxes {
 		fmt.Fprintf(&out, "  %s"+b.look().mermaid+":::%s\n", b.id, mermaidText(b.text()), b.kind)

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -38,21 +39,23 @@ func generate(docs fs.FS) (map[string]string, error) {
 		return nil, err
 	}
 	pages := map[string]string{"effects.md": effects}
+	var errs []error
 	for _, name := range spec.Builtins() {
-		page, err := fs.ReadFile(docs, name+".md")
-		if err == nil {
-			pages[name+".md"], err = withDiagram(string(page), name)
-		}
-		if err != nil {
-			delete(pages, name+".md")
-			return pages, fmt.Errorf("the page of %s: %w", name, err)
+		if page, err := withDiagram(docs, name); err != nil {
+			errs = append(errs, fmt.Errorf("the page of %s: %w", name, err))
+		} else {
+			pages[name+".md"] = page
 		}
 	}
-	return pages, nil
+	return pages, errors.Join(errs...)
 }
 
 // withDiagram replaces the diagram in a lifecycle's page, or adds one at its end.
-func withDiagram(page, name string) (string, error) {
+func withDiagram(docs fs.FS, name string) (string, error) {
+	page, err := fs.ReadFile(docs, name+".md")
+	if err != nil {
+		return "", err
+	}
 	src, err := spec.Named(fstest.MapFS{}, name)
 	if err != nil {
 		return "", err
@@ -62,9 +65,9 @@ func withDiagram(page, name string) (string, error) {
 		return "", err
 	}
 	opening := "```mermaid\n%% machine graph " + name + "\n"
-	before, rest, found := strings.Cut(page, opening)
+	before, rest, found := strings.Cut(string(page), opening)
 	if !found {
-		before += "\n## Diagram\n\nAutomatic states are folded into the arrows. [The key](authoring.md#graph) explains the shapes.\n\n"
+		before += "\n## Diagram\n\nMost automatic states are folded into the arrows. [The key](authoring.md#graph) explains the shapes.\n\n"
 	}
 	_, after, _ := strings.Cut(rest, "```\n")
 	return before + opening + diagram.New(&s.Graph, diagram.Options{}).Mermaid() + "```\n" + after, nil
