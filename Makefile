@@ -40,7 +40,7 @@ fmt:
 	go run ./cmd/internal/cuefmt -w spec
 
 bench:
-	go test -run '^$$' -bench . ./...
+	go test ./testscript/bench -timeout 30m -bench . -benchtime 1x -only '$(ONLY)'
 
 dist:
 	rm -rf .build/dist

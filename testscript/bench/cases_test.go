@@ -1,0 +1,124 @@
+package bench
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/machine/machine/machine"
+	"github.com/machine/machine/spec"
+)
+
+var words = strings.Fields
+
+const startTask = `machine start task --id T1 type=feature title=Fix surface='src/**' tests='t/**' check='test -e src/fixed || { echo missing; exit 1; }'
+`
+
+func cases() []*row {
+	task := &scene{setup: startTask}
+	crowded := &scene{setup: startTask, fill: finishedRuns}
+	long := &scene{setup: startTask, fill: longJournal}
+	hook := `{"hook_event_name": "PreToolUse", "session_id": "bench", "cwd": "$WORK/repo.worktrees/T1", "tool_name": "Write", "tool_input": {"file_path": "$WORK/repo.worktrees/T1/t/a"}}`
+	rows := []*row{
+		{name: "status", scene: task, args: words("status T1"), most: 1.6},
+		{name: "hook", scene: task, args: words("hook claude"), stdin: hook, most: 1.6},
+		{name: "step task", scene: task, args: words("step T1 abort"), most: 3, mostMiB: 60},
+		{name: "step task to a stage", scene: &scene{setup: startTask + "cd ../repo.worktrees/T1; mkdir src t; touch t/a; machine step T1 red expect=missing; touch src/fixed; machine step T1 green"},
+			args: words("step T1 rework"), mostMiB: 60},
+	}
+	for _, c := range []struct{ name, fixture, setup, args string }{
+		{"roi", "roi/_mission.txtar", "machine start roi --id m1 goal=Write; plans N | machine step m1 plan_generate --data -", "step m1 run_create"},
+		{"auto-run", "auto-run/_project.txtar", "work $(seq -f units=u%g N)", "step r dispatch unit=u1"},
+	} {
+		sized := func(n string) *scene { return &scene{fixture: c.fixture, setup: strings.ReplaceAll(c.setup, "N", n)} }
+		rows = append(rows,
+			&row{name: "step " + c.name + ", 10", scene: sized("10"), args: words(c.args), most: 3, mostMiB: 60},
+			&row{name: "step " + c.name + ", 100", scene: sized("100"), args: words(c.args), against: "step " + c.name + ", 10", most: 5})
+	}
+	mission := &scene{setup: "machine start roi goal=First"}
+	rows = append(rows,
+		&row{name: "start roi", scene: mission, args: words("start roi goal=Second"), most: 4},
+		&row{name: "start roi, 10,000 runs", scene: &scene{setup: mission.setup, fill: finishedRuns}, args: words("start roi goal=Second"), against: "start roi", most: 1.2})
+	for _, name := range spec.Builtins() {
+		rows = append(rows, &row{name: "vet " + name, scene: mission, args: []string{"vet", name}, most: 25, rounds: 11})
+	}
+	for _, r := range rows[:3] {
+		rows = append(rows,
+			&row{name: r.name + ", 10,000 runs", scene: crowded, args: r.args, stdin: r.stdin, against: r.name, most: 1.2},
+			&row{name: r.name + ", 10,000 steps", scene: long, args: r.args, stdin: r.stdin, against: r.name, most: 1.2})
+	}
+
+	detect := func(name, setup, against string) *row {
+		r := &row{name: "detect, " + name, args: words("start auto detect=true"), against: against,
+			scene: &scene{fixture: "auto/_project.txtar", setup: setup + "\nmachine start auto detect=true"}}
+		if against != "" {
+			r.most = 2
+		}
+		return r
+	}
+	const runs = "plans a-plan.md; for i in $(seq %d); do machine start auto-run plan=a-plan.md; done"
+	large := &scene{
+		setup: "for d in $(seq 500); do mkdir -p lib/$d; for f in $(seq 100); do echo $d $f >lib/$d/$f; done; done; git add -A; git commit -qm Large\n" + startTask +
+			"cd ../repo.worktrees/T1; mkdir src t; touch t/a; machine step T1 red expect=missing; touch src/fixed; sleep 1; git status",
+		reset: "cd ../repo.worktrees/T1; git reset -q main; git status",
+	}
+	chains := &scene{setup: chain(200) + chain(2000)}
+	return append(rows,
+		detect("1 plan", "plans docs/plans/1.md", ""),
+		detect("200 plans", "plans $(seq -f docs/plans/%g.md 200)", "detect, 1 plan"),
+		detect("1 run", fmt.Sprintf(runs, 1), ""),
+		detect("200 runs", fmt.Sprintf(runs, 200), "detect, 1 run"),
+		&row{name: "vet, 200 states", scene: chains, args: words("vet 200.cue"), rounds: 7},
+		&row{name: "vet, 2,000 states", scene: chains, args: words("vet 2000.cue"), against: "vet, 200 states", most: 12, rounds: 7},
+		&row{name: "green, 50,000 files", scene: large, args: words("step T1 green"), against: "git status", most: 8, rounds: 7},
+		&row{name: "git status", scene: large, program: "git", args: words("-C ../repo.worktrees/T1 status"), rounds: 7},
+		&row{name: "check prints 1 GB", args: words("step T1 characterized"), mostMiB: 80, rounds: 1, scene: &scene{
+			setup: "machine start task --id T1 type=characterization title=Loud surface='t/**' tests='t/**' check='yes loud | head -c 1000000000'; cd ../repo.worktrees/T1; mkdir t; touch t/a"}},
+	)
+}
+
+// chain is shell that writes a spec of n states, each with a guard, a set and a way back.
+func chain(n int) string {
+	return fmt.Sprintf(`{
+	echo 'name: "chain", initial: "s1", vars: n: *0 | int, states: s%[1]d: final: true, rules: r: {to: "s%[1]d", through: "s2"}'
+	for i in $(seq $((%[1]d - 1))); do
+		echo "states: s$i: {instruct: \"Step $i\", on: go: next: [{when: vars.n > $i, to: \"s1\"}, {to: \"s$((i + 1))\", set: n: vars.n + 1}]}"
+	done
+} >%[1]d.cue
+`, n)
+}
+
+func open(b *testing.B, repo string) *machine.Runtime {
+	place, err := machine.Locate(repo, "")
+	if err != nil {
+		b.Fatal(err)
+	}
+	r, err := machine.Open(place, machine.Options{Caller: "bench"})
+	if err != nil {
+		b.Fatal(err)
+	}
+	return r
+}
+
+func finishedRuns(b *testing.B, repo string) {
+	r := open(b, repo)
+	defer r.Close()
+	text := `name: "done", initial: "done", states: done: {final: true, returns: note: 200 * "finished "}`
+	sp, err := spec.Load(spec.Source{Files: []spec.File{{Name: "done.cue", Text: text}}})
+	for i := 0; err == nil && i < 10_000; i++ {
+		_, err = r.Start(b.Context(), machine.Launch{Spec: sp})
+	}
+	if err != nil {
+		b.Fatal(err)
+	}
+}
+
+func longJournal(b *testing.B, repo string) {
+	r := open(b, repo)
+	defer r.Close()
+	for range 10_000 {
+		if _, err := r.Send(b.Context(), machine.Command{Run: "T1", Input: machine.Input{Kind: machine.Constrain, Event: "none"}}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
