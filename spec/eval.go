@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"cuelang.org/go/cue"
-	"cuelang.org/go/cue/cuecontext"
 )
 
 // Facts is what a run supplies to a spec's expressions.
@@ -51,7 +50,7 @@ func (s *Spec) pickWith(facts []fact, paths ...[]string) ([]cue.Value, error) {
 	roots = slices.Compact(roots)
 	key := strings.Join(roots, " ")
 	if s.ctx == nil {
-		s.ctx, s.programs = cuecontext.New(), map[string]*program{}
+		s.ctx, s.programs = newContext(), map[string]*program{}
 	}
 	if s.programs[key] == nil {
 		p, err := parseProgram(s.ctx, s.slicing.cut(s.Source, roots))

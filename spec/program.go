@@ -11,6 +11,7 @@ import (
 	"cuelang.org/go/cue"
 	"cuelang.org/go/cue/ast"
 	"cuelang.org/go/cue/build"
+	"cuelang.org/go/cue/cuecontext"
 	"cuelang.org/go/cue/parser"
 	"cuelang.org/go/cue/token"
 )
@@ -31,6 +32,10 @@ type program struct {
 	files []*ast.File // in the order of Source.Files; nil where a slice needs none of it
 	inst  *build.Instance
 }
+
+// newContext turns structure sharing off. With it, and only part of a spec
+// evaluated, CUE finds no fields behind a chain of references.
+func newContext() *cue.Context { return cuecontext.New(cuecontext.CUE_DEBUG("sharing=false")) }
 
 func parseProgram(ctx *cue.Context, src Source, opts ...parser.Option) (*program, error) {
 	p := &program{ctx: ctx, files: make([]*ast.File, len(src.Files))}
