@@ -5,207 +5,209 @@ import (
 	"strings"
 )
 
-// The state that tries one stage. A command runs only while no fault has been found.
-_Check: {
-	#mode:   _
-	#stage:  _
-	#stages: _
-	#index:  _
-	#in:     _
+// The states that try a stage. A command runs only while no fault has been found.
+_Checks: {
+	#job:      _
+	#settings: _
+	#vars:     _
+	#evidence: _
 
-	let job = #in.job
-	let memory = #in.vars
-	let policy = #in.settings
-	let stage = #stage
-	let here = "\(#mode).\(stage.name)"
-	let lines = {policy.commands, check: job.check, oracle: job.oracle}
-	let expected = [if stage.want == "pass" {""}, if job.expect != "" {job.expect}, memory.expect][0]
-	let diff = do.changes.out
+	for mode, m in #settings.modes for index, stage in m.stages let here = "\(mode).\(stage.name)" {
+		"\(here).check": {
+			#mode:  mode
+			#stage: stage
 
-	// A stage that is claimed again is proved without the work that came after it.
-	let repeatable = stage.again && #index < len(#stages)-1
-	let again = [if repeatable {memory.evidence[stage.name] != _|_}, false][0]
+			_lines: {#settings.commands, check: #job.check, oracle: #job.oracle}
+			_expected: [if stage.want == "pass" {""}, if #job.expect != "" {#job.expect}, #vars.expect][0]
+			_diff: do.changes.out
 
-	doc: "Compares the files, and runs the commands of \(stage.name)."
-	do: {
-		worktree: {
-			effect: "git.worktree"
-			with: {dir: job.main, path: job.worktree, branch: job.branch, base: job.base}
-		}
-		setup: {
-			effect: "check"
-			when:   len(_unready) == 0 && !memory.prepared && job.setup != ""
-			with: {command: job.setup, dir: job.worktree, timeout: policy.timeout, ignore: _ignore}
-		}
-		changes: {
-			effect: "git.changes"
-			when:   len(_unready) == 0
-			with: {
-				dir:      job.worktree
-				branch:   job.branch
-				base:     job.base
-				upstream: job.into
-				ignore:   _ignore
-				sets: (#Classes & {"job": job, vars: memory}).out
-				if #index > 0 {
-					let before = memory.evidence[#stages[#index-1].name]
-					since: {base: before.base, tree: before.tree}
+			// A stage that is claimed again is proved without the work that came after it.
+			_repeatable: stage.again && index < len(m.stages)-1
+			_redone: [if _repeatable {#vars.evidence[stage.name] != _|_}, false][0]
+			_again: _redone || index < len(m.stages)-1 && #evidence.inherited
+
+			doc: "Compares the files, and runs the commands of \(stage.name)."
+			do: {
+				worktree: {
+					effect: "git.worktree"
+					with: {dir: #job.main, path: #job.worktree, branch: #job.branch, base: #job.base}
 				}
-			}
-		}
-
-		// A new file that is not allowed may be the output of a command that the worker ran by hand.
-		without: {
-			effect: "git.graft"
-			when:   len(_strays) > 0
-			with: {dir: job.worktree, base: diff.tree, from: diff.base, take: paths: _strays}
-		}
-		probe: {
-			effect: "check"
-			when:   len(_strays) > 0
-			with: {
-				command: strings.Join([for name in stage.run if lines[name] != "" {"(\n\(lines[name])\n)"}], "\n")
-				dir:     job.worktree
-				tree:    do.without.out.tree
-				away:    true
-				setup:   job.setup
-				timeout: policy.timeout
-				ignore:  _ignore
-			}
-		}
-
-		alone: {
-			effect: "git.graft"
-			when:   again && len(_faults) == 0
-			with: {
-				dir:  job.worktree
-				base: diff.base
-				from: diff.tree
-				take: paths: list.Concat([for class in stage.differ {diff.sets[class].paths}])
-			}
-		}
-		for i, name in stage.run {
-			(name): {
-				effect: "check"
-				after: [if i > 0 {stage.run[i-1]}, "alone"][0]
-				when: len(_faults) == 0 && !list.Contains(["", for j, other in stage.run if j < i {lines[other]}], lines[name])
-				with: {
-					command: lines[name]
-					dir:     job.worktree
-					tree:    _tree
-					away:    again
-					setup:   job.setup
-					expect:  expected
-					timeout: policy.timeout
-					ignore:  _ignore
-					patterns: {none: policy.no_tests, some: policy.some_tests}
-					failures: policy.failures
-					if name == "oracle" {tolerate: job.known_red}
+				setup: {
+					effect: "check"
+					when:   len(_unready) == 0 && !#vars.prepared && #job.setup != ""
+					with: {command: #job.setup, dir: #job.worktree, timeout: #settings.timeout, ignore: _ignore}
 				}
-			}
-		}
-	}
-
-	_tree: [if again {do.alone.out.tree}, diff.tree][0]
-	_ran: [for name in stage.run if do[name].out != _|_ {what: name, out: do[name].out}]
-	_made: list.Concat([if do.setup.out != _|_ {do.setup.out.created}, for r in _ran {r.out.created}])
-	_ignore: {globs: policy.ignore, paths: list.Concat([memory.created, _made])}
-
-	// Faults that leave nothing to compare.
-	_unready: [
-		if do.worktree.out.problem != "" {do.worktree.out.problem},
-		if do.worktree.out.created {
-			strings.Join([
-				"the worktree \(job.worktree) was gone, and has been made again from the branch \(job.branch)",
-				if memory.proved != "" {
-					"to get its files back as they were at \(memory.proved), run there: git restore --source=\(memory.evidence[memory.proved].tree) ."
-				},
-			], "; ")
-		},
-		if do.setup.out != _|_ if !do.setup.out.ok {"setup \(do.setup.out.ending)\((#Output & {result: do.setup.out}).out)"},
-		if do.changes.out != _|_ if diff.problem != "" {diff.problem},
-	]
-
-	// Changed files that the stage does not allow.
-	_breaches: [
-		if do.changes.out != _|_ for b in [
-			{files: diff.sets.outside, why: "outside the surface", hint: #in.evidence.outside},
-			for class, words in _className if !again && !list.Contains(stage.differ, class) {
-				{files: diff.sets[class], why: "\(words) may not change at \(stage.name)", hint: "set them aside with `git stash -u`"}
-			},
-			for class in stage.frozen if #index > 0 let before = #stages[#index-1] {
-				files: diff.since[class]
-				why:   "\(_className[class]) may not change after \(before.name)"
-				hint: [if before.again {"step `\(before.name)` again"}, ""][0]
-			},
-		] if b.files.text != "" {b},
-	]
-	_strays: list.Concat([for b in _breaches {b.files.added}])
-
-	_faults: list.Concat([
-		_unready,
-		[for b in _breaches {strings.Join(["\(b.why): \(b.files.text); undo those changes", if b.hint != "" {b.hint}], ", or ")}],
-		for r in _ran let miss = (#Miss & {result: r.out, want: stage.want, expect: expected}).out {
-			[
-				if len(r.out.modified) > 0 {
-					"files changed while the \(r.what) ran: \(strings.Join(r.out.modified, ", ")); delete any that are its output, and step `\(stage.name)` again"
-				},
-				if miss != "" {"the \(r.what) \(miss)\((#Output & {result: r.out}).out)"},
-			]
-		},
-	])
-
-	// What the commands print says more than this, so it comes last.
-	_refusal: [
-		if len(_faults) > 0 {strings.Join(_faults, "\n")},
-		if len(_ran) == 0 {"\(stage.name) has no command to run"},
-		for class in stage.needs if diff.sets[class].text == "" {
-			"\(stage.name) needs a change to \(_className[class]), and \(job.worktree) has none"
-		},
-		"",
-	][0]
-
-	_learnt: {
-		created: _ignore.paths
-		prepared: [if do.setup.out != _|_ {do.setup.out.ok}, memory.prepared && !do.worktree.out.created][0]
-	}
-	_named: [if len(_made) > 0 {"made by the commands, and never committed: \(strings.Join(_made, ", "))"}]
-
-	next: [
-		{
-			when: len([if do.probe.out != _|_ for made in do.probe.out.created for path in _strays if strings.HasPrefix(path, made) {path}]) > 0
-			to: "\(here).check"
-			set: {created: list.Concat([_learnt.created, do.probe.out.created]), prepared: _learnt.prepared}
-			say: "made by the commands, and never committed: \(strings.Join(do.probe.out.created, ", "))"
-		},
-		if repeatable {
-			{when: _refusal != "" && again, to: "\(#mode).\(#stages[#index+1].name)", set: _learnt, refuse: _refusal, say: strings.Join(_named, "")}
-		},
-		{when: _refusal != "", to: here, set: _learnt, refuse: _refusal, say: strings.Join(_named, "")},
-		{
-			to: "\(here).proved"
-			set: {
-				_learnt
-
-				// The proofs of later stages rested on the one that this replaces.
-				evidence: {
-					for j, s in #stages if j < #index {(s.name): memory.evidence[s.name]}
-					(stage.name): {
-						base: diff.base
-						tree: _tree
-						at:   #in.evidence.now
-						if stage.want == "fail" {expect: expected}
-						runs: [for r in _ran {name: r.what, command: r.out.command, exit: r.out.exit, log: r.out.log}]
+				changes: {
+					effect: "git.changes"
+					when:   len(_unready) == 0
+					with: {
+						dir:      #job.worktree
+						branch:   #job.branch
+						base:     #job.base
+						upstream: #job.into
+						ignore:   _ignore
+						sets: (#Classes & {job: #job, vars: #vars}).out
+						if index > 0 {
+							let before = #vars.evidence[m.stages[index-1].name]
+							since: {base: before.base, tree: before.tree}
+						}
 					}
 				}
-				proved: stage.name
-				stat:   diff.stat
-				note:   ""
+
+				// A new file that is not allowed may be the output of a command that the worker ran by hand.
+				without: {
+					effect: "git.graft"
+					when:   len(_strays) > 0
+					with: {dir: #job.worktree, base: _diff.tree, from: _diff.base, take: paths: _strays}
+				}
+				probe: {
+					effect: "check"
+					when:   len(_strays) > 0
+					with: {
+						command: strings.Join([for name in stage.run if _lines[name] != "" {"(\n\(_lines[name])\n)"}], "\n")
+						dir:     #job.worktree
+						tree:    do.without.out.tree
+						away:    true
+						setup:   #job.setup
+						timeout: #settings.timeout
+						ignore:  _ignore
+					}
+				}
+
+				alone: {
+					effect: "git.graft"
+					when:   _again && len(_faults) == 0
+					with: {
+						dir:  #job.worktree
+						base: _diff.base
+						from: _diff.tree
+						take: paths: list.Concat([for class in stage.differ {_diff.sets[class].paths}])
+					}
+				}
+				for i, name in stage.run {
+					(name): {
+						effect: "check"
+						after: [if i > 0 {stage.run[i-1]}, "alone"][0]
+						when: len(_faults) == 0 && !list.Contains(["", for j, other in stage.run if j < i {_lines[other]}], _lines[name])
+						with: {
+							command: _lines[name]
+							dir:     #job.worktree
+							tree:    _tree
+							away:    _again
+							setup:   #job.setup
+							expect:  _expected
+							timeout: #settings.timeout
+							ignore:  _ignore
+							patterns: {none: #settings.no_tests, some: #settings.some_tests}
+							failures: #settings.failures
+							if name == "oracle" {tolerate: #job.known_red}
+						}
+					}
+				}
 			}
-			say: strings.Join([
-				"\(stage.name): " + strings.Join([for r in _ran {"the \(r.what) \(r.out.ending)"}], ", and "),
-				for line in _named {line},
-			], "\n")
-		},
-	]
+
+			_tree: [if _again {do.alone.out.tree}, _diff.tree][0]
+			_ran: [for name in stage.run if do[name].out != _|_ {what: name, out: do[name].out}]
+			_made: list.Concat([if do.setup.out != _|_ {do.setup.out.created}, for r in _ran {r.out.created}])
+			_ignore: {globs: #settings.ignore, paths: list.Concat([#vars.created, _made])}
+
+			// Faults that leave nothing to compare.
+			_unready: [
+				if do.worktree.out.problem != "" {do.worktree.out.problem},
+				if do.worktree.out.created {
+					strings.Join([
+						"the worktree \(#job.worktree) was gone, and has been made again from the branch \(#job.branch)",
+						if #vars.proved != "" {
+							"to get its files back as they were at \(#vars.proved), run there: git restore --source=\(#vars.evidence[#vars.proved].tree) ."
+						},
+					], "; ")
+				},
+				if do.setup.out != _|_ if !do.setup.out.ok {"setup \(do.setup.out.ending)\((#Output & {result: do.setup.out}).out)"},
+				if do.changes.out != _|_ if _diff.problem != "" {_diff.problem},
+			]
+
+			// Changed files that the stage does not allow.
+			_breaches: [
+				if do.changes.out != _|_ for b in [
+					{files: _diff.sets.outside, why: "outside the surface", hint: #evidence.outside},
+					for class, words in _className if !_again && !list.Contains(stage.differ, class) {
+						{files: _diff.sets[class], why: "\(words) may not change at \(stage.name)", hint: "set them aside with `git stash -u`"}
+					},
+					for class in stage.frozen if index > 0 let before = m.stages[index-1] {
+						files: _diff.since[class]
+						why:   "\(_className[class]) may not change after \(before.name)"
+						hint: [if before.again {"step `\(before.name)` again"}, ""][0]
+					},
+				] if b.files.text != "" {b},
+			]
+			_strays: list.Concat([for b in _breaches {b.files.added}])
+
+			_faults: list.Concat([
+				_unready,
+				[for b in _breaches {strings.Join(["\(b.why): \(b.files.text); undo those changes", if b.hint != "" {b.hint}], ", or ")}],
+				for r in _ran let miss = (#Miss & {result: r.out, want: stage.want, expect: _expected}).out {
+					[
+						if len(r.out.modified) > 0 {
+							"files changed while the \(r.what) ran: \(strings.Join(r.out.modified, ", ")); delete any that are its output, and step `\(stage.name)` again"
+						},
+						if miss != "" {"the \(r.what) \(miss)\((#Output & {result: r.out}).out)"},
+					]
+				},
+			])
+
+			// What the commands print says more than this, so it comes last.
+			_refusal: [
+				if len(_faults) > 0 {strings.Join(_faults, "\n")},
+				if len(_ran) == 0 {"\(stage.name) has no command to run"},
+				for class in stage.needs if _diff.sets[class].text == "" {
+					"\(stage.name) needs a change to \(_className[class]), and \(#job.worktree) has none"
+				},
+				"",
+			][0]
+
+			_learnt: {
+				created: _ignore.paths
+				prepared: [if do.setup.out != _|_ {do.setup.out.ok}, #vars.prepared && !do.worktree.out.created][0]
+			}
+			_named: [if len(_made) > 0 {"made by the commands, and never committed: \(strings.Join(_made, ", "))"}]
+
+			next: [
+				{
+					when: len([if do.probe.out != _|_ for made in do.probe.out.created for path in _strays if strings.HasPrefix(path, made) {path}]) > 0
+					to: "\(here).check"
+					set: {created: list.Concat([_learnt.created, do.probe.out.created]), prepared: _learnt.prepared}
+					say: "made by the commands, and never committed: \(strings.Join(do.probe.out.created, ", "))"
+				},
+				if _repeatable {
+					{when: _refusal != "" && _redone, to: "\(mode).\(m.stages[index+1].name)", set: _learnt, refuse: _refusal, say: strings.Join(_named, "")}
+				},
+				{when: _refusal != "", to: here, set: _learnt, refuse: _refusal, say: strings.Join(_named, "")},
+				{
+					to: "\(here).proved"
+					set: {
+						_learnt
+
+						// The proofs of later stages rested on the one that this replaces.
+						evidence: {
+							for j, s in m.stages if j < index {(s.name): #vars.evidence[s.name]}
+							(stage.name): {
+								base: _diff.base
+								tree: _tree
+								at:   #evidence.now
+								if stage.want == "fail" {expect: _expected}
+								runs: [for r in _ran {name: r.what, command: r.out.command, exit: r.out.exit, log: r.out.log}]
+							}
+						}
+						proved: stage.name
+						stat:   _diff.stat
+						note:   ""
+					}
+					say: strings.Join([
+						"\(stage.name): " + strings.Join([for r in _ran {"the \(r.what) \(r.out.ending)"}], ", and "),
+						for line in _named {line},
+					], "\n")
+				},
+			]
+		}
+	}
 }

@@ -13,7 +13,7 @@ import "strings"
 // Each has #mode (a name) and #stage (a verify.#Stage). Add events or effects by a pattern:
 //
 //	states: [=~"\\.proved$"]: {#stage: _, do: record: {effect: "file.append", with: {...}}}
-Evidence: {
+Evidence: _Checks & {
 	#job:      #Job
 	#settings: _
 	#vars:     _
@@ -29,6 +29,8 @@ Evidence: {
 		no_read: [...string]
 		// Whether "proving" passes over the stages that vars.evidence holds, all but the last.
 		resume: *false | bool
+		// Whether the worktree came with work in it. Stages before the last are then proved without it.
+		inherited: *false | bool
 		// Whether to have the state "reworking".
 		rework: *true | bool
 		// Where the last stage leads.
@@ -83,29 +85,7 @@ Evidence: {
 				write: [if len(s.differ) > 0 for glob in #job.surface {glob}]
 				no_read: #evidence.no_read
 			}
-			on: {
-				for j, claimed in m.stages if j == i || j < i && claimed.again {
-					(claimed.name): {
-						if claimed.want == "fail" {
-							data: expect: =~"\\S" | *(#job.expect & =~"\\S")
-							next: [{to: "\(mode).\(claimed.name).check", set: expect: data.expect}]
-						}
-						if claimed.want == "pass" {
-							next: [{to: "\(mode).\(claimed.name).check"}]
-						}
-					}
-				}
-			}
-		}
-	}
-
-	for mode, m in #settings.modes for i, s in m.stages {
-		"\(mode).\(s.name).check": _Check & {
-			#mode:   mode
-			#stage:  s
-			#stages: m.stages
-			#index:  i
-			#in: {job: #job, settings: #settings, vars: #vars, evidence: #evidence}
+			on: Claims & {#claims: {"mode": mode, stages: m.stages, index: i, expect: #job.expect}}
 		}
 	}
 
@@ -114,6 +94,22 @@ Evidence: {
 			#mode:  mode
 			#stage: s
 			next: [{to: [for j, later in m.stages if j > i {"\(mode).\(later.name)"}, #evidence.done][0]}]
+		}
+	}
+}
+
+// The events that claim the stage at an index, and the earlier ones that can be claimed again.
+Claims: {
+	#claims: {mode: string, stages: _, index: int, expect: string}
+	for j, claimed in #claims.stages if j == #claims.index || j < #claims.index && claimed.again {
+		(claimed.name): {
+			if claimed.want == "fail" {
+				data: expect: =~"\\S" | *(#claims.expect & =~"\\S")
+				next: [{to: "\(#claims.mode).\(claimed.name).check", set: expect: data.expect}]
+			}
+			if claimed.want == "pass" {
+				next: [{to: "\(#claims.mode).\(claimed.name).check"}]
+			}
 		}
 	}
 }
