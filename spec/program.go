@@ -180,17 +180,20 @@ func (p *program) pick(facts []fact, paths ...[]string) ([]cue.Value, error) {
 		}
 		known.Elts = append(known.Elts, &ast.Field{Label: ast.NewString(f.path[0]), Value: value})
 	}
-	file := &ast.File{Decls: []ast.Decl{
-		&ast.ImportDecl{Specs: []*ast.ImportSpec{ast.NewImport(nil, ownImport)}},
-		&ast.LetClause{Ident: ast.NewIdent("whole"), Expr: ast.NewBinExpr(token.AND, ast.NewIdent(ownPackage), known)},
-	}}
+	picked := ast.NewStruct()
 	for i, path := range paths {
 		var expr ast.Expr = ast.NewIdent("whole")
 		for _, label := range path {
 			expr = &ast.IndexExpr{X: expr, Index: ast.NewString(label)}
 		}
-		file.Decls = append(file.Decls, &ast.Field{Label: ast.NewString(strconv.Itoa(i)), Value: expr})
+		picked.Elts = append(picked.Elts, &ast.Field{Label: ast.NewString(strconv.Itoa(i)), Value: expr})
 	}
+	// CUE evaluates every field and let of a file in full, but not those of a struct that is only selected from.
+	scratch := ast.NewStruct(&ast.LetClause{Ident: ast.NewIdent("whole"), Expr: ast.NewBinExpr(token.AND, ast.NewIdent(ownPackage), known)}, ast.NewIdent("picked"), picked)
+	file := &ast.File{Decls: []ast.Decl{
+		&ast.ImportDecl{Specs: []*ast.ImportSpec{ast.NewImport(nil, ownImport)}},
+		&ast.EmbedDecl{Expr: ast.NewSel(scratch, "picked")},
+	}}
 	inst := newInstance("", "")
 	inst.Imports = []*build.Instance{p.inst}
 	inst.AddSyntax(file)
