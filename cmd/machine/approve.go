@@ -61,6 +61,9 @@ func (d decision) decide(a *app, kind machine.InputKind) error {
 		intent := report.Work.Intent
 		subject = fmt.Sprintf("Effect %s may already have run. Approving runs it again; rejecting takes it as failed.\n%s %s", intent.Name, intent.Effect, intent.With)
 	}
+	if report.Signed && report.Phase == machine.AtGate {
+		subject += describeBound(r, report.Snapshot)
+	}
 	if data != nil {
 		subject += fmt.Sprintf("\n\nYou give: %s", data)
 	}

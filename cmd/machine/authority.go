@@ -3,8 +3,10 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/machine/machine/machine"
+	"github.com/machine/machine/spec/data"
 )
 
 // An authority is how a command shows that a person stands behind it.
@@ -37,4 +39,19 @@ func (p authority) authorize(a *app, c *machine.Command, r machine.Report, subje
 		return machine.KeySigner(p.Key, a.stderr)(ctx, statement)
 	}
 	return refuseAgents(askPerson(command + " --key FILE"))
+}
+
+// describeBound shows the parts of a gate's bound result that an approval is tied to.
+func describeBound(r *machine.Runtime, s machine.Snapshot) (text string) {
+	sp, err := r.Pinned(s.Spec)
+	bound, _ := data.Parse(s.Bound) // a gate with no bind has none
+	if err != nil || len(bound) == 0 {
+		return ""
+	}
+	for _, field := range sp.State(s.Node.State).Gate.Bind.Fields {
+		if value := string(bound.Get(field)); !slices.Contains([]string{"", `""`, "{}"}, value) {
+			text += fmt.Sprintf("\nBound to %s %s", field, oneLine(value))
+		}
+	}
+	return text
 }

@@ -10,7 +10,8 @@ import (
 )
 
 type logCmd struct {
-	ID string `arg:"" name:"run" help:"The run's id."`
+	ID     string `arg:"" name:"run" help:"The run's id."`
+	Export string `placeholder:"FILE" help:"Write a record for audit, with the specs and the trees that checks ran on; - is stdout."`
 }
 
 func (logCmd) Help() string {
@@ -18,13 +19,17 @@ func (logCmd) Help() string {
 
 Example:
 
-	machine log T1`
+	machine log T1
+	machine log T1 --export T1.record`
 }
 
 func (c logCmd) Run(a *app) error {
 	r, err := a.runtime()
 	if err != nil {
 		return err
+	}
+	if c.Export != "" {
+		return a.export(r, c.ID, c.Export)
 	}
 	if a.json {
 		entries, err := r.Journal(c.ID)

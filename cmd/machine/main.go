@@ -28,6 +28,7 @@ type cli struct {
 	Drive   driveCmd   `cmd:"" group:"Runs" help:"Hand each stage to a worker command until a gate or the end."`
 	Log     logCmd     `cmd:"" group:"Runs" help:"Show a run's journal."`
 	Return  returnCmd  `cmd:"" group:"Runs" help:"Print a finished run's return block, or check one."`
+	Audit   auditCmd   `cmd:"" group:"Runs" help:"Check an exported record against a trusted commit."`
 
 	Vet     vetCmd     `cmd:"" group:"Specs" help:"Check lifecycles and prove their rules."`
 	Graph   graphCmd   `cmd:"" group:"Specs" help:"Draw a lifecycle for Mermaid or Graphviz."`

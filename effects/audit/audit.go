@@ -1,0 +1,156 @@
+package audit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/machine/machine/effects/internal/git"
+	"github.com/machine/machine/machine"
+	"github.com/machine/machine/spec"
+)
+
+// Options says what a record is checked against.
+type Options struct {
+	Dir string // in the repository
+	// Trust names commits whose specs a run may have pinned. The first gives the approvers. Default: HEAD.
+	Trust []string
+	// Lifecycle is the name or path of the spec in them. Default: what the record says.
+	Lifecycle string
+	// Commit, if set, must have the tree that the run's last approval was bound to.
+	Commit string
+	// Rerun repeats the recorded checks, once all else has passed. Their commands come from the record.
+	Rerun    bool
+	Progress io.Writer // a terminal, or nil
+}
+
+// A Report is what a sound record shows.
+type Report struct {
+	Run       string        `json:"run"`
+	Lifecycle string        `json:"lifecycle"`
+	State     string        `json:"state"`
+	Phase     machine.Phase `json:"phase"`
+	Entries   int           `json:"entries"`
+	Source    string        `json:"source"`  // the name or path of the spec
+	Trusted   string        `json:"trusted"` // the commit that has it
+	Decisions []Decision    `json:"decisions"`
+	// SignedThrough is the last entry with an approver's signature, or 0.
+	SignedThrough int `json:"signed_through"`
+	// Approved is the last approval that let the run in and was bound to a tree.
+	Approved *Approval  `json:"approved,omitempty"`
+	Checks   []Evidence `json:"checks"`
+}
+
+// A Decision is an approval, a rejection or a migration.
+type Decision struct {
+	Entry  int               `json:"entry"`
+	Kind   machine.InputKind `json:"kind"`
+	State  string            `json:"state"`
+	Time   time.Time         `json:"time"`
+	Signer string            `json:"signer,omitempty"`
+}
+
+// An Approval is a gate that was passed.
+type Approval struct {
+	State string `json:"state"`
+	Tree  string `json:"tree"`
+}
+
+// A Finding is why a record fails. It wraps a [machine.Error] whose code is [machine.Refused].
+type Finding struct {
+	Entry int // 0 for the record as a whole
+	error
+}
+
+func (f Finding) Unwrap() error { return f.error }
+
+func findingf(entry int, hint, format string, args ...any) Finding {
+	message := fmt.Sprintf(format, args...)
+	if entry > 0 {
+		message = fmt.Sprintf("entry %d: %s", entry, message)
+	}
+	return Finding{entry, &machine.Error{Code: machine.Refused, Message: message, Hint: hint}}
+}
+
+// An auditor holds what is trusted.
+type auditor struct {
+	Options
+	repo    *git.Repo
+	commits []string // of Trust
+	scratch string
+	sources map[[2]string]spec.Source // by commit and address
+	specs   map[string]*spec.Spec     // by hash
+}
+
+// Check audits a record. What is wrong with it is a [Finding].
+// It writes only to a temporary folder, and without Rerun it runs nothing from the record.
+func Check(ctx context.Context, rec *Record, opts Options) (*Report, error) {
+	scratch, err := os.MkdirTemp("", "machine-audit-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	a, err := newAuditor(ctx, scratch, opts)
+	var report *Report
+	if err == nil {
+		report, err = a.check(ctx, rec)
+	}
+	if _, ok := errors.AsType[git.Problem](err); ok {
+		err = &machine.Error{Code: machine.Invalid, Message: err.Error()}
+	}
+	return report, err
+}
+
+func newAuditor(ctx context.Context, scratch string, opts Options) (*auditor, error) {
+	repo, err := git.Open(ctx, opts.Dir, nil)
+	if err != nil {
+		return nil, err
+	}
+	if len(opts.Trust) == 0 {
+		opts.Trust = []string{"HEAD"}
+	}
+	a := &auditor{Options: opts, repo: repo, scratch: scratch, sources: map[[2]string]spec.Source{}, specs: map[string]*spec.Spec{}}
+	for _, rev := range opts.Trust {
+		commit, err := repo.MustCommit(ctx, rev)
+		if err != nil {
+			return nil, err
+		}
+		a.commits = append(a.commits, commit)
+	}
+	return a, nil
+}
+
+func (a *auditor) check(ctx context.Context, rec *Record) (*Report, error) {
+	report, err := a.replay(ctx, rec)
+	if err == nil && a.Commit != "" {
+		err = a.checkCommit(ctx, report.Approved)
+	}
+	if err == nil {
+		err = a.checkTrees(ctx, rec.Packs, report.Checks)
+	}
+	if err == nil && a.Rerun {
+		err = a.rerun(ctx, rec, report.Checks)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return report, nil
+}
+
+func (a *auditor) checkCommit(ctx context.Context, approved *Approval) error {
+	tree, err := a.repo.Tree(ctx, a.Commit)
+	switch {
+	case err != nil:
+		return err
+	case approved == nil:
+		return findingf(0, "export the run after its approval; the gate needs a bind that gives a tree",
+			"the record holds no approval that is bound to a tree, so it says nothing of %s", a.Commit)
+	case approved.Tree != tree:
+		return findingf(0, "have what has changed since proved and approved too",
+			"%s has the tree %.12s, but the approval of %s was for %.12s", a.Commit, tree, approved.State, approved.Tree)
+	}
+	return nil
+}

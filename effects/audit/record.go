@@ -1,0 +1,90 @@
+// Package audit writes the record of a run, and checks one against a git commit that is trusted.
+package audit
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/machine/machine/effects/document"
+	"github.com/machine/machine/machine"
+	"github.com/machine/machine/spec"
+)
+
+// format is the version of a record's layout.
+const format = 1
+
+// A Record is all that is needed to check a run away from its store. Nothing in it is trusted.
+type Record struct {
+	Format  int               `json:"machine_record"`
+	Program string            `json:"program"` // the version that wrote it
+	Run     string            `json:"run"`
+	Head    string            `json:"head"` // the hash of the last entry
+	Entries []json.RawMessage `json:"entries"`
+	Specs   []spec.Source     `json:"specs"`
+	Packs   [][]byte          `json:"packs,omitempty"` // the trees that checks ran on, a git pack for each repository
+}
+
+// Export gathers the record of a run, finished or not.
+func Export(ctx context.Context, r *machine.Runtime, run string) (*Record, error) {
+	journal, err := r.Journal(run)
+	if err != nil {
+		return nil, err
+	}
+	rec := &Record{Format: format, Run: run, Entries: journal}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		rec.Program = info.Main.Version
+	}
+	entries := make([]machine.Entry, len(journal))
+	for i, raw := range journal {
+		if err := json.Unmarshal(raw, &entries[i]); err != nil {
+			return nil, fmt.Errorf("run %s is damaged: entry %d cannot be read: %w", run, i+1, err)
+		}
+		rec.Head = machine.HashEntry(raw)
+		if hash := entries[i].Spec; hash != "" && rec.source(hash) == nil {
+			sp, err := r.Pinned(hash)
+			if err != nil {
+				return nil, err
+			}
+			rec.Specs = append(rec.Specs, sp.Source)
+		}
+	}
+	rec.Packs, err = packTrees(ctx, r.Place.Dir, entries)
+	return rec, err
+}
+
+func (rec *Record) source(hash string) *spec.Source {
+	for i, src := range rec.Specs {
+		if src.Hash() == hash {
+			return &rec.Specs[i]
+		}
+	}
+	return nil
+}
+
+// Read decodes a record, even if a tool has laid its JSON out anew.
+func Read(file []byte) (*Record, error) {
+	text, err := document.Text(file)
+	var rec Record
+	if err == nil {
+		err = json.Unmarshal([]byte(text), &rec)
+	}
+	const hint = "`machine log RUN --export FILE` writes one"
+	switch {
+	case rec.Format > format:
+		return nil, &machine.Error{Code: machine.Invalid, Hint: "upgrade machine",
+			Message: fmt.Sprintf("the record has format %d, and this program knows only up to %d", rec.Format, format)}
+	case err != nil:
+		return nil, &machine.Error{Code: machine.Invalid, Message: "this is not a whole record: " + err.Error(), Hint: hint}
+	case rec.Format < 1:
+		return nil, &machine.Error{Code: machine.Invalid, Message: "this is not a record", Hint: hint}
+	}
+	for i, raw := range rec.Entries {
+		// Encoding takes out the white space, and escapes as the journal does.
+		if rec.Entries[i], err = json.Marshal(raw); err != nil {
+			return nil, err
+		}
+	}
+	return &rec, nil
+}

@@ -1,0 +1,118 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/machine/machine/machine"
+	"github.com/machine/machine/spec"
+)
+
+// address is where the trusted commits hold the spec that an entry pins.
+func (a *auditor) address(pin machine.Entry) string { return cmp.Or(a.Lifecycle, pin.Input.Source) }
+
+// find reads a spec as a checkout of commit would give it. A spec that is not there is a [spec.Errors].
+func (a *auditor) find(ctx context.Context, commit, address string) (spec.Source, error) {
+	if src, ok := a.sources[[2]string{commit, address}]; ok {
+		return src, nil
+	}
+	if !filepath.IsLocal(address) {
+		return spec.Source{}, spec.Errors{{Message: fmt.Sprintf("%q is not in the repository", address)}}
+	}
+	dir, err := os.MkdirTemp(a.scratch, "spec-")
+	if err != nil {
+		return spec.Source{}, err
+	}
+	stem := strings.TrimSuffix(path.Clean(address), ".cue")
+	stems := []string{stem, path.Join(spec.Folder, stem)}
+	if !strings.Contains(address, "/") && address == stem {
+		stems = stems[1:]
+	}
+	err = a.repo.Extract(ctx, commit, dir, func(name string) bool {
+		return slices.ContainsFunc(stems, func(stem string) bool {
+			return strings.HasPrefix(stem+"/", name+"/") || name == stem+".cue" || path.Dir(name) == stem && path.Ext(name) == ".cue"
+		})
+	})
+	if err != nil {
+		return spec.Source{}, err
+	}
+	src, err := spec.Find(address, dir, dir)
+	if err == nil {
+		a.sources[[2]string{commit, address}] = src
+	}
+	return src, err
+}
+
+// holder gives the first trusted commit that has the spec which an entry pins, or "".
+func (a *auditor) holder(ctx context.Context, pin machine.Entry) (string, error) {
+	for _, commit := range a.commits {
+		src, err := a.find(ctx, commit, a.address(pin))
+		if _, absent := errors.AsType[spec.Errors](err); err != nil && !absent {
+			return "", err
+		}
+		if err == nil && src.Hash() == pin.Spec {
+			return commit, nil
+		}
+	}
+	return "", nil
+}
+
+// trust checks the last spec that a run pinned. It gives the commit that has it, and the approvers.
+func (a *auditor) trust(ctx context.Context, rec *Record, pin machine.Entry) (commit string, approvers []string, err error) {
+	src, err := a.find(ctx, a.commits[0], a.address(pin))
+	if _, absent := errors.AsType[spec.Errors](err); absent {
+		return "", nil, findingf(pin.Seq, "commit the spec there, or name it with --lifecycle", "its spec is not at %s: %v", a.Trust[0], err)
+	}
+	if err == nil {
+		commit, err = a.holder(ctx, pin)
+	}
+	if err != nil {
+		return "", nil, err
+	}
+	if commit == "" {
+		return "", nil, a.mismatch(rec, pin, src)
+	}
+	sp, err := a.load(src)
+	if err != nil {
+		return "", nil, err
+	}
+	return commit, sp.Approvers, nil
+}
+
+// mismatch names the files in which a pinned spec differs from the trusted one.
+func (a *auditor) mismatch(rec *Record, pin machine.Entry, trusted spec.Source) Finding {
+	var pinned []spec.File
+	if src := rec.source(pin.Spec); src != nil {
+		pinned = src.Files
+	}
+	var names []string
+	hint := "migrate the run to that spec, or add a --trust for a commit that has its own"
+	for _, f := range slices.Concat(pinned, trusted.Files) {
+		if !slices.Contains(names, f.Name) && !(slices.Contains(pinned, f) && slices.Contains(trusted.Files, f)) {
+			names = append(names, f.Name)
+		}
+	}
+	if len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, "builtin/") }) {
+		hint = fmt.Sprintf("those files ship with machine: audit with the version that ran it (the record says %s)", rec.Program)
+	}
+	return findingf(pin.Seq, hint, "the spec that it pins is not %s at %s: they differ in %s", a.address(pin), a.Trust[0], strings.Join(names, ", "))
+}
+
+func (a *auditor) load(src spec.Source) (*spec.Spec, error) {
+	hash := src.Hash()
+	if a.specs[hash] == nil {
+		sp, err := spec.Load(src)
+		if err != nil {
+			return nil, err
+		}
+		a.specs[hash] = sp
+	}
+	return a.specs[hash], nil
+}

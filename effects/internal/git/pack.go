@@ -1,0 +1,103 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+// IsID reports whether rev is the full id of an object, which means the same in every repository.
+func IsID(rev string) bool {
+	return (len(rev) == 40 || len(rev) == 64) && strings.Trim(rev, "0123456789abcdef") == ""
+}
+
+// Objects lists all that the ids of some trees or commits hold, without their history.
+// It fails if any of that is missing.
+func (r *Repo) Objects(ctx context.Context, ids ...string) (string, error) {
+	return r.run(ctx, call{args: []string{"rev-list", "--objects", "--no-walk", "--stdin"}, stdin: strings.Join(ids, "\n") + "\n"})
+}
+
+// Pack gives the Objects of ids in git's pack format.
+func (r *Repo) Pack(ctx context.Context, ids ...string) ([]byte, error) {
+	objects, err := r.Objects(ctx, ids...)
+	if err != nil {
+		return nil, err
+	}
+	pack, err := r.run(ctx, call{args: []string{"pack-objects", "-q", "--stdout"}, stdin: objects})
+	return []byte(pack), err
+}
+
+// AddPack stores the objects of a pack, each under the id that its content gives.
+func (r *Repo) AddPack(ctx context.Context, pack []byte) error {
+	_, err := r.run(ctx, call{args: []string{"index-pack", "--stdin"}, stdin: string(pack)})
+	return err
+}
+
+// Empty makes a repository at dir with r's kind of ids and none of its objects.
+func (r *Repo) Empty(ctx context.Context, dir string) (*Repo, error) {
+	format, err := r.ask(ctx, "rev-parse", "--show-object-format")
+	if err == nil {
+		err = r.write(ctx, "init", "-q", "--template=", "--object-format="+format, "--", dir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return Open(ctx, dir, nil)
+}
+
+// Clone makes a clone of r at dir, with a commit checked out.
+func (r *Repo) Clone(ctx context.Context, dir, commit string) (*Repo, error) {
+	if err := r.write(ctx, "clone", "-q", "--no-checkout", "--no-hardlinks", "--", r.Root, dir); err != nil {
+		return nil, err
+	}
+	clone, err := Open(ctx, dir, nil)
+	if err != nil {
+		return nil, err
+	}
+	// A shallow repository hands on only what its branches hold.
+	if err := clone.write(ctx, "fetch", "-q", "--update-shallow", "origin", commit); err != nil {
+		return nil, err
+	}
+	return clone, clone.write(ctx, "checkout", "-q", "--detach", commit, "--")
+}
+
+// Extract writes the files and folders of a commit that want accepts under dir, which must
+// be empty. It follows symbolic links that stay in the commit; any other, or a submodule, is a Problem.
+func (r *Repo) Extract(ctx context.Context, commit, dir string, want func(path string) bool) error {
+	var folder func(name, tree string) error
+	folder = func(name, tree string) error {
+		out, err := r.ask(ctx, "ls-tree", "-z", "--name-only", tree)
+		if err != nil {
+			return err
+		}
+		for _, base := range records(out) {
+			name := path.Join(name, base)
+			if !filepath.IsLocal(name) || !want(name) {
+				continue
+			}
+			out, err := r.run(ctx, call{args: []string{"cat-file", "--batch=%(objecttype) %(objectname)", "--follow-symlinks", "-z"}, stdin: commit + ":" + name + "\x00"})
+			if err != nil {
+				return err
+			}
+			header, content, _ := strings.Cut(out, "\n")
+			switch kind, id, _ := strings.Cut(header, " "); kind {
+			case "blob":
+				err = os.WriteFile(filepath.Join(dir, name), []byte(strings.TrimSuffix(content, "\n")), 0o666)
+			case "tree":
+				if err = os.Mkdir(filepath.Join(dir, name), 0o777); err == nil {
+					err = folder(name, id)
+				}
+			default:
+				return problemf("%s is a submodule, or a link to something that commit %.12s does not hold", name, commit)
+			}
+			if err != nil {
+				return fmt.Errorf("read %s: %w", name, err)
+			}
+		}
+		return nil
+	}
+	return folder("", commit)
+}
