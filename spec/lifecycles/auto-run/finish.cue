@@ -41,7 +41,7 @@ states: done: {
 
 		// The router leaves a plan alone while it has either content.
 		source_hash: vars.source_hash
-		plan_hash:   vars.plan_hash
+		if vars.plan_hash != vars.source_hash {plan_hash: vars.plan_hash}
 	}
 }
 

@@ -36,7 +36,8 @@ vars: {
 
 	// By id; see _newUnit.
 	units: [string]: {...}
-	// The units that wait on a stalled one.
+	// The stalled units as last seen, and those that depend on them.
+	stalled: [...string]
 	held: [...string]
 	evidence: *"" | string
 

@@ -15,7 +15,7 @@ states: {
 		continue: next: [{to: "checking", set: _resumed}]
 		verdict: _verdict
 		stall:   _stall
-		retry:   _retry
+		retry:   _retry & {#capped: false}
 		skip:    _skip
 	}}
 }

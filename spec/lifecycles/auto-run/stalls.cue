@@ -11,7 +11,7 @@ _stall: {
 	next: [
 		_knownUnit & {#id: data.unit},
 		_legalMove & {#id: data.unit, #from: ["dispatched"]},
-		{to: "regrouping", set: (_stalled & {#unit: data.unit, #error: data.error}).set},
+		{to: "checking", set: (_stalled & {#unit: data.unit, #error: data.error}).set},
 	]
 }
 
@@ -22,6 +22,7 @@ _stalled: {
 }
 
 _retry: {
+	#capped: bool
 	doc: "A stalled unit gets another attempt."
 	data: unit!: string
 	let u = vars.units[data.unit]
@@ -29,13 +30,13 @@ _retry: {
 	next: [
 		_knownUnit & {#id: data.unit},
 		_legalMove & {#id: data.unit, #from: ["stalled"]},
-		{
-			when:   u.stalls >= settings.caps.attempts && vars.blocked_on == ""
+		if #capped {
+			when:   u.stalls >= settings.caps.attempts
 			to:     "checking"
 			refuse: "\(spent): ask the user, retry or skip it while the run is paused, then continue"
 			set: blocked_on: spent
 		},
-		{to: "regrouping", set: (_change & {#id: data.unit, #to: {state: "pending", last_error: ""}}).set},
+		{to: "checking", set: (_change & {#id: data.unit, #to: {state: "pending", last_error: ""}}).set},
 	]
 }
 
@@ -48,7 +49,7 @@ _skip: {
 		_knownUnit & {#id: data.unit},
 		_legalMove & {#id: data.unit, #from: ["stalled"]},
 		{
-			to:  "regrouping"
+			to:  "checking"
 			say: "Skipped: \(strings.Join(skipped, ", "))."
 			set: list.Concat([for id in skipped {(_change & {#id: id, #to: state: "terminal-skip"}).set}])
 		},
@@ -57,6 +58,8 @@ _skip: {
 
 states: regrouping: {
 	doc: "Finds the units that a stalled one holds up."
-	do: graph: {effect: "graph.order", with: {nodes: _nodes, of: [for id, state in _open if state == "stalled" {id}]}}
-	next: [{to: "checking", set: held: do.graph.out.dependents}]
+	do: graph: {effect: "graph.order", with: {nodes: _nodes, of: _stalledUnits}}
+	next: [{to: "checking", set: {stalled: _stalledUnits, held: do.graph.out.dependents}}]
 }
+
+_stalledUnits: [for id, state in _open if state == "stalled" {id}]

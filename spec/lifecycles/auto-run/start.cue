@@ -46,7 +46,6 @@ states: reading: {
 	next: [
 		{when: fault != "", invalid: "\(input.plan) is not a plan: it \(fault)"},
 		{when: vars.plan =~ "(?i)(^|/)readme(\\.[a-z]+)?$", invalid: "\(input.plan) is not a plan: it is a README"},
-		{when: !do.text.out.ok, invalid: "\(input.plan) is not a plan: \(do.text.out.problem)"},
 		{when: misordered != "", invalid: "recipe \(input.recipe) is faulty: \(misordered)"},
 		{
 			when: !do.claim.out.granted
@@ -55,7 +54,7 @@ states: reading: {
 		{
 			to: "beginning"
 			set: {
-				source_hash: do.text.out.hash
+				source_hash: do.file.out.files[0].hash
 				goal_intent: strings.SliceRunes(title, 0, list.Min([120, len(strings.Runes(title))]))
 				units: _recipeList.units
 				// A run of a fan-out belongs to whichever worker takes it up.

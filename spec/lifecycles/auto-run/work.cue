@@ -23,7 +23,7 @@ states: working: {
 		verdict:  _verdict
 		fixed:    _fixed
 		stall:    _stall
-		retry:    _retry
+		retry:    _retry & {#capped: true}
 		skip:     _skip
 		tick: {doc: "Looks for stalled units and the time cap.", next: [{to: "checking"}]}
 		pause: _pause & {#to: "work_paused"}
@@ -93,7 +93,6 @@ _verdict: {
 		},
 		_legalMove & {#id: data.unit, #from: ["dispatched", "stalled", "verdict-returned"]},
 		{when: data.attempt != u.attempt, deny: "\(data.unit) is on attempt \(u.attempt), not \(data.attempt): only that attempt's verdict counts"},
-		{when: u.state == "stalled", to: "regrouping", set: changes},
 		{to: "checking", set: changes},
 	]
 }
@@ -114,9 +113,10 @@ states: checking: {
 	next: [
 		{
 			when: len(overdue) > 0
-			to:   "regrouping"
+			to:   "checking"
 			set: list.Concat([for id in overdue {(_stalled & {#unit: id, #error: "no verdict within \(settings.stall_seconds) seconds"}).set}])
 		},
+		{when: strings.Join(_stalledUnits, " ") != strings.Join(vars.stalled, " "), to: "regrouping"},
 		{when: vars.blocked_on != "", to: "work_paused", set: _halt},
 		{when: len(_open) == 0 && input.goal != "", to: "attesting", set: _clock},
 		{when: len(_open) == 0, to: "finishing"},

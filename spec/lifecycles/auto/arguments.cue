@@ -32,7 +32,7 @@ states: arriving: {
 		options: {for k, v in parsed.values if k != "intent" && !whole {(k): v}}
 		intent: *parsed.values.intent | ""
 		plans: [for p, _ in {for p in given {(paths.Rel(root, paths.Resolve(run.dir, p, "unix"), "unix")): true}} {p}]
-		if do.routers.out != _|_ {earlier: [for r in do.routers.out.runs if r.phase != "running" {id: r.id, phase: r.phase}]}
+		if do.routers.out != _|_ {earlier: [for r in do.routers.out.runs if r.phase == "waiting" || r.phase == "interrupted" {id: r.id, resume: r.state =~ _underWay}]}
 		if freeform {request: _typed}
 		if fanout {confirmed: true}
 	}
@@ -57,10 +57,10 @@ _options: {
 }
 
 states: tidying: {
-	doc: "Dismisses each earlier router that is unanswered, and finishes one that was interrupted."
+	doc: "Dismisses each earlier router that is unanswered, and completes a fan-out that was interrupted."
 	do: step: {effect: "run.step", when: len(vars.earlier) > 0, with: {
 		id: vars.earlier[0].id
-		if vars.earlier[0].phase != "interrupted" {event: "dismiss"}
+		if !vars.earlier[0].resume {event: "dismiss"}
 	}}
 	fail: "passing"
 	let other = do.step.out
@@ -70,9 +70,9 @@ states: tidying: {
 		{when: len(vars.earlier) == 0 && len(vars.plans) == 0, to: "detecting"},
 		{when: len(vars.earlier) == 0, to: "surveying"},
 		{
-			when: vars.earlier[0].phase == "interrupted"
+			when: vars.earlier[0].resume
 			to:   "tidying"
-			say:  "Resumed \(other.id), which was interrupted: see `machine status \(other.id)`."
+			say:  "Resumed \(other.id), whose fan-out was interrupted: see `machine return \(other.id)`."
 			set:  rest
 		},
 		{to: "tidying", set: rest},

@@ -21,7 +21,6 @@ states: detecting: {
 		here: {effect: "run.query", when: wanted && vars.main != "" && vars.root != vars.main, with: {query, where: "summary.repo": vars.root}}
 		all: {effect: "run.query", when: wanted && (*here.out.total | 0) == 0, with: query}
 	}
-	fail: "undetected"
 	let found = [if do.all.out != _|_ {do.all.out}, if do.here.out != _|_ {do.here.out}, {total: 0, damaged: []}][0]
 	let warning = [if len(found.damaged) > 0 {"Skipped, as they cannot be read: \(strings.Join(found.damaged, ", "))."}, ""][0]
 	let newest = found.runs[0]

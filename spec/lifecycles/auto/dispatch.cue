@@ -19,7 +19,6 @@ states: asking: {
 			{to: "handing_over", set: {_answered, request: words}},
 		]
 	}
-	on: dismiss: _dismiss
 }
 
 _answered: {asked: true, ambiguity: null}
@@ -37,7 +36,6 @@ _choice: {
 		doc: "The label of the option that the user chose."
 		data: option!: string
 	}
-	on: dismiss: _dismiss
 }
 
 _unoffered: {

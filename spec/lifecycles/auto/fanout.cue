@@ -18,7 +18,6 @@ states: vetting: {
 		}}
 		live: {effect: "run.query", when: possible, with: {lifecycles: ["auto-run"], finished: false, select: runs: {id: "id", plan: "summary.source"}}}
 	}
-	fail: "failing"
 	let unfit = [for f in do.files.out.files if f.kind != "file" || f.blank {f.path}]
 	let uncommitted = [for entry in strings.Split(do.status.out.stdout, "\u0000") if entry != "" {strings.SliceRunes(entry, 3, len(strings.Runes(entry)))}]
 	let busy = [for r in do.live.out.selected.runs if list.Contains(vars.plans, r.plan) {r}]

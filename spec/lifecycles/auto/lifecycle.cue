@@ -83,8 +83,16 @@ states: {
 	dismissed: {final: true, returns: action: "none"}
 }
 
-// Every waiting state takes this event, and the next router sends it.
-_dismiss: {doc: "Drops the question.", next: [{to: "dismissed", set: ambiguity: null}]}
+on: dismiss: {
+	doc: "Drops the question."
+	next: [
+		{when: run.state =~ _underWay, deny: "the fan-out is under way: complete it with `machine step \(run.id)`"},
+		{to: "dismissed", set: ambiguity: null},
+	]
+}
+
+// The states in which a fan-out has made something, and so must be completed or undone.
+_underWay: "^(adding|enrolling|undoing|launch|reporting)"
 
 // A branch that ends the run with a refusal.
 _refusal: {

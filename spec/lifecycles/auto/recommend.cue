@@ -35,7 +35,6 @@ states: classifying: {
 			{to: "recommending", set: {asked: true, recommendation: advice}},
 		]
 	}
-	on: dismiss: _dismiss
 }
 
 states: escalating: _choice & {on: answer: {
@@ -79,5 +78,4 @@ states: goal_setting: {
 			]},
 		]
 	}
-	on: dismiss: _dismiss
 }
