@@ -142,7 +142,7 @@ func handlerOf(blocks []*spec.Block, event string) *spec.Block {
 // handlers lists the events that the run accepts now. Half-way through its
 // work, those are only the lifecycle-wide ones.
 func (t *stepper) handlers() []*spec.Block {
-	blocks := t.spec.Handlers(t.s.Node)
+	blocks := slices.DeleteFunc(t.spec.Handlers(t.s.Node), func(b *spec.Block) bool { return slices.Contains(t.s.View.Withheld, b.Event) })
 	if t.s.Work != nil {
 		blocks = slices.DeleteFunc(blocks, func(b *spec.Block) bool { return handlerOf(t.spec.On, b.Event) == nil })
 	}

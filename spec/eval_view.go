@@ -16,6 +16,8 @@ type View struct {
 	Returns  json.RawMessage `json:"returns,omitempty"`
 	// Show names the fields of those two that are worth a reader's time; if empty, all are.
 	Show []string `json:"show,omitempty"`
+	// Withheld lists the events whose when does not hold.
+	Withheld []string `json:"withheld,omitempty"`
 	// Warning says why there is no summary. A fault in a mere view never holds a run up.
 	Warning string `json:"warning,omitempty"`
 }
@@ -57,6 +59,11 @@ func (s *Spec) View(n Node, f Facts) (View, error) {
 			paths = append(paths, []string{"states", n.State, "await"})
 		}
 	}
+	for _, b := range s.Handlers(n) {
+		if b.Guarded {
+			paths = append(paths, extend(b.Path, "when"))
+		}
+	}
 	if s.Summary {
 		paths = append(paths, []string{"summary"})
 	}
@@ -81,6 +88,12 @@ func (s *Spec) View(n Node, f Facts) (View, error) {
 		case "returns":
 			if view.Returns, err = encode(v, state.Pos, what); err == nil && s.Format != nil {
 				err = within(s.CheckReturn(view.Returns), state.Pos, what+" do not fit the format")
+			}
+		case "when":
+			event := paths[i][len(paths[i])-2]
+			var offered bool
+			if offered, err = decode[bool](v, state.Pos, "the when of event "+event); !offered {
+				view.Withheld = append(view.Withheld, event)
 			}
 		case "summary":
 			var broken error

@@ -83,6 +83,8 @@ type Block struct {
 	Next  []Branch `json:"next"`
 	Fail  string   `json:"fail,omitempty"`
 	Fixed bool     `json:"fixed,omitempty"` // just a state's name: nothing to evaluate
+
+	Guarded bool `json:"guarded,omitempty"` // the event is offered only if its when holds
 }
 
 // An Effect is one entry of a block's do.

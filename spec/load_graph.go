@@ -196,6 +196,10 @@ func (l *loader) handler(v cue.Value, path []string) *Block {
 	o := l.object(v, "#Handler", "event "+event)
 	b := l.block(o, path, l.labelPos(v))
 	b.Event, b.Doc, b.Args = event, l.text(o, "doc"), l.data(o)
+	if b.Guarded = o.has("when"); b.Guarded && (path[0] != "states" || path[len(path)-2] != "on") {
+		l.errs.add(l.labelPos(o.get("when")), "put the when on a branch", "only the events of one state or gate can have a when")
+	}
+	l.checkValue(o.get("when"), "when")
 	if o.has("next") && len(b.Next) == 0 && l.errs == nil {
 		l.errs.add(b.Pos, "", "event %q has no branch", event)
 	}

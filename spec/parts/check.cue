@@ -159,7 +159,7 @@ _Checks: {
 			_refusal: [
 				if len(_faults) > 0 {strings.Join(_faults, "\n")},
 				if len(_ran) == 0 {"\(stage.name) has no command to run"},
-				for class in stage.needs if _diff.sets[class].text == "" {
+				if len(_ran) > 0 for class in stage.needs if _diff.sets[class].text == "" {
 					"\(stage.name) needs a change to \(_className[class]), and \(#job.worktree) has none"
 				},
 				"",

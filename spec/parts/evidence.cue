@@ -1,6 +1,9 @@
 package parts
 
-import "strings"
+import (
+	"list"
+	"strings"
+)
 
 // The states of every mode in settings.modes. Each stage has three:
 //
@@ -67,12 +70,15 @@ Evidence: _Checks & {
 			#stage: s
 
 			let redo = [for j, earlier in m.stages if j < i && earlier.again {earlier.name}]
+			_source: [for glob in #job.surface if !list.Contains(#job.tests, glob) {glob}]
+			_open: {for class, _ in _className {(class): list.Contains(s.differ, class) && !list.Contains(s.frozen, class)}}
 			instruct: strings.Join([
 				if #vars.note != "" {#vars.note},
 				if #evidence.lead != "" {#evidence.lead},
 				s.instruct,
 				"Work in \(#job.worktree)",
-				if len(s.differ) > 0 {"Surface: \(strings.Join(#job.surface, ", "))"},
+				if len(s.differ) > 0 && len(_source) > 0 {"Surface: \(strings.Join(_source, " "))"},
+				if _open.tests {"Tests: \(strings.Join(#job.tests, " "))"},
 				"Check: \(#job.check)",
 				if s.want == "fail" && #job.expect == "" {"Then step `\(s.name)`; expect is text that the failing output holds."},
 				if s.want == "fail" && #job.expect != "" {"Then step `\(s.name)`. The failing output must hold: \(#job.expect)"},
@@ -82,7 +88,11 @@ Evidence: _Checks & {
 			], "\n")
 			scope: {
 				dir: #job.worktree
-				write: [if len(s.differ) > 0 for glob in #job.surface {glob}]
+				// A stage that can be claimed again keeps its files open.
+				write: list.Concat([
+					if _open.source {_source},
+					if _open.tests || len(redo) > 0 {list.Concat([#job.tests, #vars.scripts])},
+				])
 				no_read: #evidence.no_read
 			}
 			on: Claims & {#claims: {"mode": mode, stages: m.stages, index: i, expect: #job.expect}}
@@ -110,6 +120,31 @@ Claims: {
 			if claimed.want == "pass" {
 				next: [{to: "\(#claims.mode).\(claimed.name).check"}]
 			}
+		}
+	}
+}
+
+// The events of the last stage, for a state or gate that comes after it in every mode.
+Reclaims: {
+	#reclaims: {modes: _, mode: string, expect: string}
+	_stages: [
+		for name, m in #reclaims.modes for i, s in m.stages if s.again || i == len(m.stages)-1 {
+			{mode: name, event: s.name, fails: s.want == "fail"}
+		},
+	]
+	for event, _ in {for s in _stages {(s.event): true}} let stages = [for s in _stages if s.event == event {s}] {
+		(event): {
+			when: list.Contains([for s in stages {s.mode}], #reclaims.mode)
+			data: {
+				for s in stages if s.fails {expect: =~"\\S" | *(#reclaims.expect & =~"\\S")}
+			}
+			next: [
+				for i, s in stages {
+					if i < len(stages)-1 {when: #reclaims.mode == s.mode}
+					to: "\(s.mode).\(event).check"
+					if s.fails {set: expect: data.expect}
+				},
+			]
 		}
 	}
 }

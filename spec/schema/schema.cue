@@ -58,6 +58,8 @@ package schema
 
 #Handler: {
 	doc?: string
+	// Whether a state or gate offers the event, judged when the run pauses there.
+	when?: bool
 	// What the event takes.
 	data?: {...}
 	do?: [string]: #Effect

@@ -155,6 +155,7 @@ states: parts.Worktree & parts.Evidence & parts.Commit & parts.Landing & parts.C
 				data: reason: *"no reason was given" | string
 				next: [{to: "reworking", set: note: "Rejected: \(data.reason)"}]
 			}
+			on: parts.Reclaims & {#reclaims: {modes: settings.modes, mode: _mode, expect: _job.expect}}
 			on: rework: {
 				doc: "Withdraws the work, to change it and prove it again."
 				next: [{to: "reworking"}]
