@@ -50,6 +50,7 @@ func TestLoadFaults(t *testing.T) {
 		{"initial", `initial: "closed"`, `initial: "close"`, "2:10", `did you mean "closed"?`},
 		{"unreachable", final, final + "\nstates: lost: final: true", "12:9", `"lost" cannot be reached`},
 		{"no way out", final, `states: open: instruct: "x"`, "11:9", `"open" has no way out`},
+		{"withheld everywhere", final, final + "\non: quit: {when: true, next: [{to: \"open\"}]}", "12:12", "only the events of one state or gate"},
 		{"input", "when: true", `when: input.who.nmae == ""`, "9:26", `input.who has no field "nmae"; did you mean "name"?`},
 		{"vars", "when: true", "when: vars.trise > 0", "9:21", `did you mean "tries"?`},
 		{"element", "when: true", `when: [for k in vars.keys {k.di}] == []`, "9:", `no field "di"`},

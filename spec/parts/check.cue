@@ -12,19 +12,23 @@ _Checks: {
 	#vars:     _
 	#evidence: _
 
-	for mode, m in #settings.modes for index, stage in m.stages let here = "\(mode).\(stage.name)" {
-		"\(here).check": {
+	for mode, m in #settings.modes for index, stage in m.stages
+	let here = "\(mode).\(stage.name)"
+	let last = index == len(m.stages)-1
+	for claim in [
+		{state: "check", back: here},
+		if stage.again && !last {{state: "recheck", back: "\(mode).\(m.stages[index+1].name)"}},
+	] {
+		"\(here).\(claim.state)": {
 			#mode:  mode
 			#stage: stage
 
 			_lines: {#settings.commands, check: #job.check, oracle: #job.oracle}
 			_expected: [if stage.want == "pass" {""}, if #job.expect != "" {#job.expect}, #vars.expect][0]
-			_diff: do.changes.out
+			_diff: [if do.remaining.out != _|_ {do.remaining.out}, do.changes.out][0]
 
 			// A stage that is claimed again is proved without the work that came after it.
-			_repeatable: stage.again && index < len(m.stages)-1
-			_redone: [if _repeatable {#vars.evidence[stage.name] != _|_}, false][0]
-			_again: _redone || index < len(m.stages)-1 && #evidence.inherited
+			_again: !last && (stage.again && #vars.evidence[stage.name] != _|_ || #evidence.inherited)
 
 			doc: "Compares the files, and runs the commands of \(stage.name)."
 			do: {
@@ -40,18 +44,7 @@ _Checks: {
 				changes: {
 					effect: "git.changes"
 					when:   len(_unready) == 0
-					with: {
-						dir:      #job.worktree
-						branch:   #job.branch
-						base:     #job.base
-						upstream: #job.into
-						ignore:   _ignore
-						sets: (#Classes & {job: #job, vars: #vars}).out
-						if index > 0 {
-							let before = #vars.evidence[m.stages[index-1].name]
-							since: {base: before.base, tree: before.tree}
-						}
-					}
+					with:   _comparison
 				}
 
 				// A new file that is not allowed may be the output of a command that the worker ran by hand.
@@ -72,6 +65,11 @@ _Checks: {
 						timeout: #settings.timeout
 						ignore:  _ignore
 					}
+				}
+				remaining: {
+					effect: "git.changes"
+					when: [if do.probe.out != _|_ {len(do.probe.out.created) > 0}, false][0]
+					with: _comparison
 				}
 
 				alone: {
@@ -106,9 +104,22 @@ _Checks: {
 				}
 			}
 
+			_comparison: {
+				dir:      #job.worktree
+				branch:   #job.branch
+				base:     #job.base
+				upstream: #job.into
+				ignore:   _ignore
+				sets: (#Classes & {job: #job, vars: #vars}).out
+				if index > 0 {
+					let before = #vars.evidence[m.stages[index-1].name]
+					since: {base: before.base, tree: before.tree}
+				}
+			}
+
 			_tree: [if _again {do.alone.out.tree}, _diff.tree][0]
 			_ran: [for name in stage.run if do[name].out != _|_ {what: name, out: do[name].out}]
-			_made: list.Concat([if do.setup.out != _|_ {do.setup.out.created}, for r in _ran {r.out.created}])
+			_made: list.Concat([for name in ["setup", "probe"] if do[name].out != _|_ {do[name].out.created}, for r in _ran {r.out.created}])
 			_ignore: {globs: #settings.ignore, paths: list.Concat([#vars.created, _made])}
 
 			// Faults that leave nothing to compare.
@@ -172,16 +183,7 @@ _Checks: {
 			_named: [if len(_made) > 0 {"made by the commands, and never committed: \(strings.Join(_made, ", "))"}]
 
 			next: [
-				{
-					when: len([if do.probe.out != _|_ for made in do.probe.out.created for path in _strays if strings.HasPrefix(path, made) {path}]) > 0
-					to: "\(here).check"
-					set: {created: list.Concat([_learnt.created, do.probe.out.created]), prepared: _learnt.prepared}
-					say: "made by the commands, and never committed: \(strings.Join(do.probe.out.created, ", "))"
-				},
-				if _repeatable {
-					{when: _refusal != "" && _redone, to: "\(mode).\(m.stages[index+1].name)", set: _learnt, refuse: _refusal, say: strings.Join(_named, "")}
-				},
-				{when: _refusal != "", to: here, set: _learnt, refuse: _refusal, say: strings.Join(_named, "")},
+				{when: _refusal != "", to: claim.back, set: _learnt, refuse: _refusal, say: strings.Join(_named, "")},
 				{
 					to: "\(here).proved"
 					set: {

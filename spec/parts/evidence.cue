@@ -11,6 +11,7 @@ import (
 //	MODE.STAGE.check    compares the files and runs the commands; a refusal goes back
 //	MODE.STAGE.proved   is entered only with a proof in vars.evidence
 //
+// A stage that can be claimed again has MODE.STAGE.recheck too; a refusal there goes to the next.
 // Enter at "proving". "reworking" leads back to the mode's last stage.
 //
 // Each has #mode (a name) and #stage (a verify.#Stage). Add events or effects by a pattern:
@@ -113,12 +114,13 @@ Claims: {
 	#claims: {mode: string, stages: _, index: int, expect: string}
 	for j, claimed in #claims.stages if j == #claims.index || j < #claims.index && claimed.again {
 		(claimed.name): {
+			let state = "\(#claims.mode).\(claimed.name).\([if j < #claims.index {"re"}, ""][0])check"
 			if claimed.want == "fail" {
 				data: expect: =~"\\S" | *(#claims.expect & =~"\\S")
-				next: [{to: "\(#claims.mode).\(claimed.name).check", set: expect: data.expect}]
+				next: [{to: state, set: expect: data.expect}]
 			}
 			if claimed.want == "pass" {
-				next: [{to: "\(#claims.mode).\(claimed.name).check"}]
+				next: [{to: state}]
 			}
 		}
 	}
@@ -129,7 +131,7 @@ Reclaims: {
 	#reclaims: {modes: _, mode: string, expect: string}
 	_stages: [
 		for name, m in #reclaims.modes for i, s in m.stages if s.again || i == len(m.stages)-1 {
-			{mode: name, event: s.name, fails: s.want == "fail"}
+			{mode: name, event: s.name, fails: s.want == "fail", state: [if i < len(m.stages)-1 {"recheck"}, "check"][0]}
 		},
 	]
 	for event, _ in {for s in _stages {(s.event): true}} let stages = [for s in _stages if s.event == event {s}] {
@@ -141,7 +143,7 @@ Reclaims: {
 			next: [
 				for i, s in stages {
 					if i < len(stages)-1 {when: #reclaims.mode == s.mode}
-					to: "\(s.mode).\(event).check"
+					to: "\(s.mode).\(event).\(s.state)"
 					if s.fails {set: expect: data.expect}
 				},
 			]

@@ -80,6 +80,11 @@ summary: {
 	if vars.commit != "" {commit: vars.commit}
 }
 
+drive: {
+	workers: settings.workers
+	stage: [for mode, m in settings.modes for s in m.stages if run.state == "\(mode).\(s.name)" {s.name}, run.state][0]
+}
+
 on: abort: {
 	doc: "Ends the run, and keeps the worktree and its branch."
 	next: [{to: "aborted"}]
@@ -178,7 +183,11 @@ rules: {
 	approved: {to: "merging", approved: "landing"}
 	merged: {to: "landed", through: "merging"}
 	proved: {to: "landing", through: _lastProofs}
+	begun: {to: "landing", through: [for mode, m in settings.modes {"\(mode).\(m.stages[0].name).proved"}]}
 	proved_anew: {from: "reworking", to: "landing", through: _lastProofs}
+	for mode, m in settings.modes for s in m.stages {
+		"\(mode).\(s.name)": {from: "\(mode).\(m.stages[0].name)", to: "landing", through: "\(mode).\(s.name).proved"}
+	}
 }
 
 _lastProofs: [for mode, m in settings.modes {"\(mode).\(m.stages[len(m.stages)-1].name).proved"}]
