@@ -49,11 +49,12 @@ func (s *Spec) pickWith(facts []fact, paths ...[]string) ([]cue.Value, error) {
 	slices.Sort(roots)
 	roots = slices.Compact(roots)
 	key := strings.Join(roots, " ")
-	if s.ctx == nil {
-		s.ctx, s.programs = newContext(), map[string]*program{}
+	if s.evaluator == nil || s.picks >= maxPicks {
+		s.evaluator = newEvaluator()
 	}
+	s.picks++
 	if s.programs[key] == nil {
-		p, err := parseProgram(s.ctx, s.slicing.cut(s.Source, roots))
+		p, err := parseProgram(s.evaluator, s.slicing.cut(s.Source, roots))
 		if err != nil {
 			return nil, err
 		}

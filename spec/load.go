@@ -11,7 +11,6 @@ import (
 
 	"cuelang.org/go/cue"
 	"cuelang.org/go/cue/ast"
-	"cuelang.org/go/cue/cuecontext"
 	"cuelang.org/go/cue/parser"
 )
 
@@ -21,9 +20,8 @@ type Spec struct {
 	Graph
 	Source Source
 
-	slicing  slicing
-	ctx      *cue.Context
-	programs map[string]*program // by their roots
+	slicing slicing
+	*evaluator
 }
 
 // A loader turns one Source into a Spec, gathering every fault that it can.
@@ -44,8 +42,7 @@ type loader struct {
 func Load(src Source) (*Spec, error) { return load(src, false) }
 
 func load(src Source, vet bool) (*Spec, error) {
-	ctx := cuecontext.New()
-	prog, err := parseProgram(ctx, src, parser.ParseComments)
+	prog, err := parseProgram(newEvaluator(), src, parser.ParseComments)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +57,12 @@ func load(src Source, vet bool) (*Spec, error) {
 	if err != nil {
 		return nil, l.suggestReferences(err)
 	}
-	l.schema, l.effects = shippedPackage(ctx, "schema"), child(shippedPackage(ctx, "effects"), "effect")
+	for _, file := range slices.DeleteFunc(slices.Clone(l.files), func(f *ast.File) bool { return f == nil }) {
+		if c := l.varyingComprehension(&ast.StructLit{Elts: file.Decls}); c != nil {
+			return nil, fault(position(c.Pos()), "use when instead", "the structure of the spec depends on run data")
+		}
+	}
+	l.schema, l.effects = shippedPackage(prog.ctx, "schema"), child(shippedPackage(prog.ctx, "effects"), "effect")
 	if settings = l.settings(parts[0], parts[1], parts[2]); l.errs != nil {
 		return nil, l.errs
 	}

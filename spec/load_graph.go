@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"cuelang.org/go/cue"
-	"cuelang.org/go/cue/ast"
 )
 
 // validName is the form of a name that is safe in a command, a path and a diagram.
@@ -21,15 +20,6 @@ type target struct {
 }
 
 func (l *loader) graph(root cue.Value) Graph {
-	for _, file := range l.files {
-		if file == nil {
-			continue
-		}
-		if c := l.varyingComprehension(&ast.StructLit{Elts: file.Decls}); c != nil {
-			l.errs.add(position(c.Pos()), "use when instead", "the structure of the spec depends on run data")
-			return Graph{}
-		}
-	}
 	top := l.object(root, "#Lifecycle", "the spec")
 	g := Graph{
 		Name:    l.text(top, "name"),

@@ -1,9 +1,6 @@
 package spec
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,7 +8,6 @@ import (
 	"cuelang.org/go/cue"
 	"cuelang.org/go/cue/ast"
 	"cuelang.org/go/cue/build"
-	"cuelang.org/go/cue/cuecontext"
 	"cuelang.org/go/cue/parser"
 	"cuelang.org/go/cue/token"
 )
@@ -28,17 +24,13 @@ const (
 
 // A program is a Source, or a slice of one, parsed and ready to evaluate.
 type program struct {
-	ctx   *cue.Context
+	*evaluator
 	files []*ast.File // in the order of Source.Files; nil where a slice needs none of it
 	inst  *build.Instance
 }
 
-// newContext turns structure sharing off. With it, and only part of a spec
-// evaluated, CUE finds no fields behind a chain of references.
-func newContext() *cue.Context { return cuecontext.New(cuecontext.CUE_DEBUG("sharing=false")) }
-
-func parseProgram(ctx *cue.Context, src Source, opts ...parser.Option) (*program, error) {
-	p := &program{ctx: ctx, files: make([]*ast.File, len(src.Files))}
+func parseProgram(e *evaluator, src Source, opts ...parser.Option) (*program, error) {
+	p := &program{evaluator: e, files: make([]*ast.File, len(src.Files))}
 	packages := map[string]*build.Instance{}
 	instance := func(name string) *build.Instance {
 		if packages[name] == nil {
@@ -146,78 +138,6 @@ func declBody(d ast.Decl) *ast.StructLit {
 func labelName(f *ast.Field) string {
 	name, _, _ := ast.LabelName(f.Label)
 	return name
-}
-
-// A fact is a value that the run supplies at a path of the spec.
-type fact struct {
-	path []string
-	json json.RawMessage
-	refs []string // instead of json: the unification of these top-level fields
-}
-
-// pick evaluates the given paths of the spec, unified with facts. The spec is
-// an import of the expression, so CUE evaluates only what those paths need.
-func (p *program) pick(facts []fact, paths ...[]string) ([]cue.Value, error) {
-	known := ast.NewStruct()
-	for _, f := range facts {
-		var value ast.Expr
-		if f.refs == nil {
-			var err error
-			if value, err = jsonExpr(f.json); err != nil {
-				return nil, err
-			}
-		}
-		for _, name := range f.refs {
-			known.Elts = append(known.Elts, &ast.Field{Label: ast.NewIdent(name), Value: ast.NewIdent("_")})
-			if value == nil {
-				value = ast.NewIdent(name)
-			} else {
-				value = ast.NewBinExpr(token.AND, value, ast.NewIdent(name))
-			}
-		}
-		for _, label := range slices.Backward(f.path[1:]) {
-			value = ast.NewStruct(ast.NewString(label), value)
-		}
-		known.Elts = append(known.Elts, &ast.Field{Label: ast.NewString(f.path[0]), Value: value})
-	}
-	picked := ast.NewStruct()
-	for i, path := range paths {
-		var expr ast.Expr = ast.NewIdent("whole")
-		for _, label := range path {
-			expr = &ast.IndexExpr{X: expr, Index: ast.NewString(label)}
-		}
-		picked.Elts = append(picked.Elts, &ast.Field{Label: ast.NewString(strconv.Itoa(i)), Value: expr})
-	}
-	// CUE evaluates every field and let of a file in full, but not those of a struct that is only selected from.
-	scratch := ast.NewStruct(&ast.LetClause{Ident: ast.NewIdent("whole"), Expr: ast.NewBinExpr(token.AND, ast.NewIdent(ownPackage), known)}, ast.NewIdent("picked"), picked)
-	file := &ast.File{Decls: []ast.Decl{
-		&ast.ImportDecl{Specs: []*ast.ImportSpec{ast.NewImport(nil, ownImport)}},
-		&ast.EmbedDecl{Expr: ast.NewSel(scratch, "picked")},
-	}}
-	inst := newInstance("", "")
-	inst.Imports = []*build.Instance{p.inst}
-	inst.AddSyntax(file)
-	root := p.ctx.BuildInstance(inst)
-	if inst.Err != nil {
-		return nil, fromCUE(inst.Err, "", "")
-	}
-	values := make([]cue.Value, len(paths))
-	for i := range paths {
-		values[i] = child(root, strconv.Itoa(i))
-	}
-	return values, nil
-}
-
-// jsonExpr parses JSON, which is CUE without references or interpolation.
-func jsonExpr(raw json.RawMessage) (ast.Expr, error) {
-	if len(raw) == 0 {
-		return ast.NewStruct(), nil
-	}
-	if !json.Valid(raw) {
-		return nil, fmt.Errorf("run data is not JSON: %.40q", raw)
-	}
-	// CUE's scanner refuses a byte order mark even inside a string.
-	return parser.ParseExpr("", bytes.ReplaceAll(raw, []byte("\ufeff"), []byte(`\ufeff`)))
 }
 
 func child(v cue.Value, name string) cue.Value {
