@@ -78,7 +78,7 @@ func TestMutants(t *testing.T) {
 				mutants++
 				if ran, failed := noticed(b.BranchID(i) + m[0]); !failed {
 					survivors++
-					fmt.Printf("%s: %s may %s be taken (scenarios changed by that: %d)\n", br.Pos, b.BranchID(i), m[1], ran)
+					fmt.Printf("%s: no scenario fails if %s is %s taken (it changes a decision in %d)\n", br.Pos, b.BranchID(i), m[1], ran)
 				}
 				if br.Refuses || br.Stops {
 					break
