@@ -3,9 +3,9 @@ package diagram
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/machine/machine/spec"
 )
@@ -60,10 +60,10 @@ func New(g *spec.Graph, opts Options) *Diagram {
 		start: &box{id: "start", label: "start", kind: startKind},
 		any:   &box{id: "any", label: "any state", kind: anyKind}}
 	b.name, b.boxes = g.Name, []*box{b.start}
-	gone := folded(g)
-	for i, n := range g.Nodes() {
+	gone, ids := folded(g), map[string]bool{}
+	for _, n := range g.Nodes() {
 		if b.all || !gone[n] {
-			b.boxOf[n] = newBox(g, n, i)
+			b.boxOf[n] = newBox(g, n, ids)
 		}
 	}
 	// Boxes are listed in the order in which a run can reach them, which both layouts take as top to bottom.
@@ -91,21 +91,23 @@ func New(g *spec.Graph, opts Options) *Diagram {
 	return &b.Diagram
 }
 
-func newBox(g *spec.Graph, n spec.Node, i int) *box {
-	name := n.State
-	if strings.ContainsFunc(name, func(r rune) bool { return r != '_' && !isPlain(r) }) {
-		name = fmt.Sprint(i)
-	} else {
-		name = "_" + name
-	}
+// newBox gives n a box whose id is not among those taken, and is no keyword of either language.
+func newBox(g *spec.Graph, n spec.Node, taken map[string]bool) *box {
+	b := &box{id: "s_", label: n.State, kind: g.State(n.State).Kind}
 	if n.Gate {
-		return &box{id: "g" + name, label: "gate: " + n.State, kind: gateKind}
+		b = &box{id: "g_", label: "gate: " + n.State, kind: gateKind}
 	}
-	return &box{id: "s" + name, label: n.State, kind: g.State(n.State).Kind}
-}
-
-func isPlain(r rune) bool {
-	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+	b.id += strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			return '_'
+		}
+		return r
+	}, n.State)
+	for taken[b.id] {
+		b.id += "_"
+	}
+	taken[b.id] = true
+	return b
 }
 
 func isWide(e spec.Edge) bool { return strings.HasPrefix(e.ID, "on.") }

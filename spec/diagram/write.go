@@ -80,7 +80,7 @@ func mermaidText(s string) string {
 		return 0 <= i && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
 	}
 	for i, r := range runes {
-		if word(i) || strings.ContainsRune(" ,:()", r) || (r == '_' || r == '-') && word(i-1) && word(i+1) {
+		if word(i) || strings.ContainsRune(" ,:()", r) || strings.ContainsRune("_-.", r) && word(i-1) && word(i+1) && !strings.Contains(s, "www.") {
 			out.WriteRune(r)
 		} else {
 			fmt.Fprintf(&out, "#%d;", r)
