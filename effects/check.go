@@ -59,13 +59,16 @@ type checker struct {
 }
 
 func check(ctx context.Context, req machine.Request, with checkArgs) (checkResult, error) {
-	repo, err := openRepo(ctx, req, with.Dir)
+	search, err := proc.NewSearch(with.Expect, with.Patterns, with.Failures)
 	if err := errors.Join(err, with.Ignore.Validate()); err != nil {
 		return checkResult{}, err
 	}
-	c := &checker{checkArgs: with, req: req}
-	if c.search, err = proc.NewSearch(with.Expect, with.Patterns, with.Failures); err != nil {
-		return checkResult{}, err
+	c := &checker{checkArgs: with, req: req, search: search}
+	c.out = checkResult{Command: with.Command, Matched: search.Matched, Failing: []string{}, Created: []string{}, Modified: []string{}}
+	repo, err := openRepo(ctx, req, with.Dir)
+	if problem, err := splitProblem(err); problem != "" || err != nil {
+		c.out.Exit, c.out.Outcome, c.out.Ending = 126, "unrunnable", "could not run: "+problem
+		return c.out, err
 	}
 	if c.files, err = intentFile(req, "checks"); err != nil {
 		return checkResult{}, err
@@ -73,7 +76,7 @@ func check(ctx context.Context, req machine.Request, with checkArgs) (checkResul
 	if main, err := repo.Main(ctx); err == nil {
 		c.env = []string{"MACHINE_MAIN=" + main.Root}
 	}
-	c.out = checkResult{Command: with.Command, Log: c.files + ".log", Created: []string{}, Modified: []string{}}
+	c.out.Log = c.files + ".log"
 	if err := c.pinTree(ctx, repo); err != nil {
 		return checkResult{}, err
 	}
@@ -82,7 +85,7 @@ func check(ctx context.Context, req machine.Request, with checkArgs) (checkResul
 	} else {
 		err = c.runInPlace(ctx, repo)
 	}
-	c.out.Found, c.out.Matched, c.out.Failing = c.search.Found, c.search.Matched, c.search.Names()
+	c.out.Found, c.out.Failing = search.Found, search.Names()
 	return c.out, err
 }
 

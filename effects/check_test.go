@@ -95,6 +95,7 @@ func TestCheckOutcomes(t *testing.T) {
 	const names = `,"failures":["^FAIL (\\S+)"],"tolerate":["old"]`
 	for with, want := range map[string]string{
 		`"true"`:                              `"outcome":"passed","ok":true`,
+		`"true","dir":"gone"`:                 `"outcome":"unrunnable","ok":false`,
 		`"exit 2"`:                            `"outcome":"failed","ok":false`,
 		`"./a.txt"`:                           `"outcome":"unrunnable"`,
 		`"kill -9 $$"`:                        `"outcome":"signal"`,

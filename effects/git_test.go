@@ -125,6 +125,7 @@ func TestWorktreeIsMadeRestoredAndRepaired(t *testing.T) {
 	g.prints("git status --porcelain", "")
 	g.gives("git.worktree", with+`,"fresh":true}`, "task/w already exists")
 	g.gives("git.worktree", `{"path":"../other","branch":"task/w"}`, "is checked out in")
+	g.gives("git.worktree", `{"path":"a.txt/w","branch":"x"}`, "needs another place")
 	g.gives("git.checkout", `{"dir":".wt/w"}`, `"branch":"task/w"`, `"main_branch":"main"`)
 
 	g.sh("cd .wt/w; echo w >w.txt; git add .; git commit -qm w; cd ..; rm -r w")

@@ -70,7 +70,8 @@ effect: check: {
 		// As for exec.
 		exit: int
 		// "failed" is an ordinary non-zero exit. Those that say nothing about the code are
-		// "unrunnable" (126, 127), "timeout" (also 124), "signal" and "setup" (setup failed).
+		// "unrunnable" (126, 127, or the checkout is gone), "timeout" (also 124), "signal" and
+		// "setup" (setup failed).
 		outcome: "passed" | "failed" | "unrunnable" | "timeout" | "signal" | "setup"
 		// It passed, or it failed naming some tests and only tolerated ones.
 		ok: bool

@@ -51,7 +51,7 @@ _Checks: {
 				without: {
 					effect: "git.graft"
 					when:   len(_strays) > 0
-					with: {dir: #job.worktree, base: _diff.tree, from: _diff.base, take: paths: _strays}
+					with: {dir: #job.main, base: _diff.tree, from: _diff.base, take: paths: _strays}
 				}
 				probe: {
 					effect: "check"
@@ -76,7 +76,7 @@ _Checks: {
 					effect: "git.graft"
 					when:   _again && len(_faults) == 0
 					with: {
-						dir:  #job.worktree
+						dir:  #job.main
 						base: _diff.base
 						from: _diff.tree
 						take: paths: list.Concat([for class in stage.differ {_diff.sets[class].paths}])

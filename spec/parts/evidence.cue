@@ -112,8 +112,9 @@ Evidence: _Checks & {
 // The events that claim the stage at an index, and the earlier ones that can be claimed again.
 Claims: {
 	#claims: {mode: string, stages: _, index: int, expect: string}
-	for j, claimed in #claims.stages if j == #claims.index || j < #claims.index && claimed.again {
+	for j in list.Range(#claims.index, -1, -1) let claimed = #claims.stages[j] if j == #claims.index || claimed.again {
 		(claimed.name): {
+			if j < #claims.index {doc: "Proves \(claimed.name) anew."}
 			let state = "\(#claims.mode).\(claimed.name).\([if j < #claims.index {"re"}, ""][0])check"
 			if claimed.want == "fail" {
 				data: expect: =~"\\S" | *(#claims.expect & =~"\\S")
@@ -130,12 +131,13 @@ Claims: {
 Reclaims: {
 	#reclaims: {modes: _, mode: string, expect: string}
 	_stages: [
-		for name, m in #reclaims.modes for i, s in m.stages if s.again || i == len(m.stages)-1 {
+		for name, m in #reclaims.modes for i in list.Range(len(m.stages)-1, -1, -1) let s = m.stages[i] if s.again || i == len(m.stages)-1 {
 			{mode: name, event: s.name, fails: s.want == "fail", state: [if i < len(m.stages)-1 {"recheck"}, "check"][0]}
 		},
 	]
 	for event, _ in {for s in _stages {(s.event): true}} let stages = [for s in _stages if s.event == event {s}] {
 		(event): {
+			doc: "Proves \(event) anew."
 			when: list.Contains([for s in stages {s.mode}], #reclaims.mode)
 			data: {
 				for s in stages if s.fails {expect: =~"\\S" | *(#reclaims.expect & =~"\\S")}

@@ -93,6 +93,9 @@ func (r *Repo) AddWorktree(ctx context.Context, w Worktree) error {
 		} else if dir != "" && dir != w.Path {
 			return problemf("the branch %s is checked out in %s", w.Branch, dir)
 		}
+		if err := os.MkdirAll(w.Path, 0o777); err != nil {
+			return problemf("the worktree needs another place: %v", err)
+		}
 		if err := w.Creating(); err != nil {
 			return err
 		}

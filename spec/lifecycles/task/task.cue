@@ -143,7 +143,8 @@ states: parts.Worktree & parts.Evidence & parts.Commit & parts.Landing & parts.C
 				"Land \(run.id) on \(vars.into): \(input.title)",
 				vars.stat,
 				for s in settings.modes[_mode].stages let proof = vars.evidence[s.name] for r in proof.runs {
-					"\(s.name): `\(r.command)` exits \(r.exit)" + [if proof.expect != _|_ {", printing: \(proof.expect)"}, ""][0]
+					let printing = [if proof.expect != _|_ {", printing: \(proof.expect)"}, ""][0]
+					strings.Replace("\(s.name): `\(r.command)` exits \(r.exit)\(printing)", "\n", "\\n", -1)
 				},
 				"To read it: git diff \(strings.SliceRunes(vars.evidence[vars.proved].base, 0, 12)) \(strings.SliceRunes(vars.commit, 0, 12))",
 			], "\n")
