@@ -30,17 +30,7 @@ func (a *auditor) find(ctx context.Context, commit, address string) (spec.Source
 	if err != nil {
 		return spec.Source{}, err
 	}
-	stem := strings.TrimSuffix(path.Clean(address), ".cue")
-	stems := []string{stem, path.Join(spec.Folder, stem)}
-	if !strings.Contains(address, "/") && address == stem {
-		stems = stems[1:]
-	}
-	err = a.repo.Extract(ctx, commit, dir, func(name string) bool {
-		return slices.ContainsFunc(stems, func(stem string) bool {
-			return strings.HasPrefix(stem+"/", name+"/") || name == stem+".cue" || path.Dir(name) == stem && path.Ext(name) == ".cue"
-		})
-	})
-	if err != nil {
+	if err := a.repo.Extract(ctx, commit, dir, func(name string) bool { return mayRead(address, name) }); err != nil {
 		return spec.Source{}, err
 	}
 	src, err := spec.Find(address, dir, dir)
@@ -48,6 +38,18 @@ func (a *auditor) find(ctx context.Context, commit, address string) (spec.Source
 		a.sources[[2]string{commit, address}] = src
 	}
 	return src, err
+}
+
+// mayRead reports whether finding the spec at address could read the file or folder called name.
+func mayRead(address, name string) bool {
+	stem := strings.TrimSuffix(path.Clean(address), ".cue")
+	if stem == address && !strings.Contains(address, "/") {
+		stem = path.Join(spec.Folder, address)
+	}
+	within := func(name, folder string) bool { return strings.HasPrefix(name+"/", folder+"/") }
+	return within(stem, name) || name == stem+".cue" || path.Dir(name) == stem && path.Ext(name) == ".cue" ||
+		// The copies of packages that eject makes.
+		within(name, path.Join(stem, "cue.mod")) || strings.HasSuffix(address, ".cue") && within(name, path.Join(path.Dir(stem), "cue.mod"))
 }
 
 // holder gives the first trusted commit that has the spec which an entry pins, or "".
