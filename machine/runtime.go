@@ -182,7 +182,9 @@ func (a *advance) proceed(ctx context.Context) error {
 		var in Input
 		switch {
 		case a.Phase == Running:
+			crashPoint("before effect", a.last.Effect.Key)
 			in = a.perform(ctx, a.last.Effect)
+			crashPoint("after effect", a.last.Effect.Key)
 			if ctx.Err() != nil && in.Error != "" {
 				return fmt.Errorf("interrupted during effect %s", a.last.Effect.Name)
 			}
@@ -214,7 +216,7 @@ func (a *advance) perform(ctx context.Context, intent *Intent) Input {
 		out, err = h.Run(ctx, Request{
 			Run: a.Run, Dir: a.Dir, With: intent.With, Key: intent.Key, Now: intent.Time,
 			Retry:    intent.Key != keyOf(a.Run, a.Seq),
-			StateDir: a.Place.State, RunDir: a.runDir(a.Run), Lock: a.lock, Progress: a.opts.Progress,
+			StateDir: a.Place.State, RunDir: a.RunDir(a.Run), Lock: a.lock, Progress: a.opts.Progress,
 			CallerVariables: a.opts.CallerVariables,
 		})
 	}
@@ -228,7 +230,8 @@ func (a *advance) perform(ctx context.Context, intent *Intent) Input {
 	return Input{Kind: Result, Error: strings.ToValidUTF8(reason, "\ufffd")}
 }
 
-func (r *Runtime) runDir(run string) string { return filepath.Join(r.Place.State, "runs", run) }
+// RunDir is the folder in which effects keep a run's files.
+func (r *Runtime) RunDir(run string) string { return filepath.Join(r.Place.State, "runs", run) }
 
 // finish joins the refusals that were journalled with the error that ended the command.
 func (a *advance) finish(err error) (Report, error) {

@@ -20,6 +20,9 @@ func (a *advance) keep(next Snapshot, entry Entry, also func() error) error {
 	if err != nil {
 		return err
 	}
+	if kind := entry.Input.Kind; kind != Result && kind != Resume {
+		crashPoint("before write", keyOf(next.Run, next.Seq))
+	}
 	err = a.store.Write(func() error {
 		if entry.Spec != "" {
 			if err := a.pin(entry.Spec, a.spec); err != nil {
@@ -47,6 +50,9 @@ func (a *advance) keep(next Snapshot, entry Entry, also func() error) error {
 	if err != nil {
 		return err
 	}
+	if entry.Effect == nil {
+		crashPoint("after write", keyOf(next.Run, next.Seq))
+	}
 	a.Snapshot, a.last, a.receipt, a.Changed = next, entry, nil, true
 	a.Says, a.outcome = append(a.Says, entry.Says...), a.outcome.and(entry.Outcome)
 	return nil
@@ -57,7 +63,7 @@ func (a *advance) discard(entry Entry) error {
 	if err := a.store.Write(func() error { return a.store.Delete(a.Run) }); err != nil {
 		return err
 	}
-	os.RemoveAll(a.runDir(a.Run)) // only the output of those effects
+	os.RemoveAll(a.RunDir(a.Run)) // only the output of those effects
 	a.Report, a.outcome = Report{}, entry.Outcome
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -29,6 +30,7 @@ type cli struct {
 	Log     logCmd     `cmd:"" group:"Runs" help:"Show a run's journal."`
 	Return  returnCmd  `cmd:"" group:"Runs" help:"Print a finished run's return block, or check one."`
 	Audit   auditCmd   `cmd:"" group:"Runs" help:"Check an exported record against a trusted commit."`
+	Prune   pruneCmd   `cmd:"" group:"Runs" help:"Remove finished runs and what they left behind."`
 
 	Vet     vetCmd     `cmd:"" group:"Specs" help:"Check lifecycles and prove their rules."`
 	Graph   graphCmd   `cmd:"" group:"Specs" help:"Draw a lifecycle for Mermaid or Graphviz."`
@@ -46,6 +48,7 @@ func main() {
 	effects.Init()
 	// Most calls end before a collection would pay for itself.
 	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(maxHeap * 3 / 4) // so that garbage alone never reaches maxHeap
 	os.Exit(run(os.Args[1:]))
 }
 
@@ -54,6 +57,7 @@ func run(args []string) int {
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
 	a := &app{ctx: ctx, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, json: slices.Contains(args, "--json")}
 	defer a.close()
+	time.AfterFunc(50*time.Millisecond, a.watch)
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}

@@ -111,3 +111,14 @@ func refComponent(s string) string {
 func (r *Repo) Keep(ctx context.Context, ref, id string) error {
 	return r.write(ctx, "update-ref", ref, id)
 }
+
+// Drop deletes a ref.
+func (r *Repo) Drop(ctx context.Context, ref string) error {
+	return r.write(ctx, "update-ref", "-d", ref)
+}
+
+// RunRefs lists the refs that belong to a run.
+func (r *Repo) RunRefs(ctx context.Context, run string) ([]string, error) {
+	out, err := r.ask(ctx, "for-each-ref", "--format=%(refname)", "refs/machine/"+refComponent(run)+"/")
+	return strings.Fields(out), err
+}

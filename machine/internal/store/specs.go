@@ -26,3 +26,15 @@ func (s *Store) Compiler(hash string) (compiler string, err error) {
 func (s *Store) PutSpec(spec Spec) error {
 	return s.exec("REPLACE INTO specs VALUES (?, ?, ?, ?)", spec.Hash, spec.Compiler, spec.Compiled, spec.Source)
 }
+
+// Compact drops the specs that no journal names, and shrinks the file.
+func (s *Store) Compact() error {
+	err := s.Write(func() error {
+		return s.exec(`DELETE FROM specs WHERE hash NOT IN (SELECT entry ->> 'spec' FROM journal WHERE json_valid(entry) AND entry ->> 'spec' IS NOT NULL)
+			AND hash NOT IN (SELECT spec FROM runs)`)
+	})
+	if err != nil {
+		return err
+	}
+	return s.explain(s.conn.Exec("VACUUM"))
+}

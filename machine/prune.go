@@ -1,0 +1,57 @@
+package machine
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/machine/machine/machine/internal/store"
+)
+
+// Prunable lists the runs that ended at least age ago, except children of a run that has not ended.
+func (r *Runtime) Prunable(age time.Duration) ([]string, error) {
+	before := r.opts.Now().Add(-age)
+	rows, err := r.store.Runs(store.Filter{Brief: true})
+	live := map[string]bool{}
+	for _, row := range rows {
+		live[row.ID] = Phase(row.Phase) != Final
+	}
+	var ids []string
+	for _, row := range rows {
+		if !live[row.ID] && !live[row.Parent] && (age == 0 || row.Updated <= before.Unix()) {
+			ids = append(ids, row.ID)
+		}
+	}
+	return ids, err
+}
+
+// Prune removes a finished run, with its journal and its folder.
+func (r *Runtime) Prune(ctx context.Context, run string) error {
+	row, err := r.store.Run(run)
+	if err != nil || row == nil {
+		return err
+	}
+	if Phase(row.Phase) != Final {
+		return errorf(Refused, "", "run %s has not ended", run)
+	}
+	lock, err := r.lock(ctx, run)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	// The files go while the id is still taken, so a new run of that id never meets them.
+	if err := os.RemoveAll(r.RunDir(run)); err != nil {
+		return err
+	}
+	for _, path := range []string{r.lockPath(run) + "@drive", r.lockPath(run)} {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return r.store.Write(func() error { return r.store.Delete(run) })
+}
+
+// Compact drops the specs that no run needs, and gives free space back to the disk.
+func (r *Runtime) Compact() error { return r.store.Compact() }
