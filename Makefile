@@ -2,7 +2,7 @@ STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
 VERSION     ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS   := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 
-.PHONY: build install demo test cover mutate lint fmt generate bench dist clean
+.PHONY: build install demo test cover mutate lint fmt generate bench soak dist clean
 
 build:
 	go build -o .build/machine ./cmd/machine
@@ -41,6 +41,9 @@ fmt:
 
 bench:
 	go test ./testscript/bench -timeout 30m -bench . -benchtime 1x -only '$(ONLY)'
+
+soak:
+	go test ./testscript/crash -count 1 -timeout 2h -v -soak 20
 
 dist:
 	rm -rf .build/dist

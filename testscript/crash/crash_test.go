@@ -1,0 +1,87 @@
+// Package crash kills the program along each built-in's main path, and compares the outcome with an undisturbed one.
+package crash
+
+import (
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/diff"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/machine/machine/testscript"
+)
+
+var soak = flag.Int("soak", 0, "also tell each story this many times with kills at random moments")
+
+func TestCrashes(t *testing.T) {
+	program, err := filepath.Abs("../../.build/test/crash/machine")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if out, err := exec.Command("go", "build", "-buildvcs=false", "-tags=crash", "-o", program, "../../cmd/machine").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	for _, s := range stories {
+		t.Run(s.name, func(t *testing.T) {
+			t.Parallel()
+			calm, _ := s.tell(t, program)
+			compare := func(env string) {
+				got, kills := s.tell(t, program, env)
+				t.Logf("%d kills", kills)
+				if kills == 0 {
+					t.Error("nothing was killed")
+				}
+				if d := diff.Diff("undisturbed", outcome(t, calm), "killed", outcome(t, got)); d != nil {
+					t.Fatalf("%s", d)
+				}
+				t.Run("replay", func(t *testing.T) { replayAll(t, got) })
+			}
+			compare("MACHINE_CRASH=" + t.TempDir())
+			for range *soak {
+				compare("SOAK=1")
+			}
+			t.Run("random events", func(t *testing.T) { sendRandomEvents(t, calm) })
+		})
+	}
+}
+
+// tell runs the story, and returns a folder with its outcome and its store.
+func (s story) tell(t *testing.T, program string, env ...string) (dir string, kills int) {
+	archive, err := txtar.ParseFile("../testdata/" + s.fixture)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The operator answers again whenever a kill has swallowed a yes.
+	archive.Comment = []byte("operator -answer $ANSWERS sh -ex $WORK/story\ncd $WORK\nexec machine describe $OUT\n")
+	archive.Files = append(archive.Files, txtar.File{Name: "story", Data: []byte(s.script)})
+	dir, tally := t.TempDir(), t.TempDir()
+	file := filepath.Join(dir, "story.txtar")
+	if err := os.WriteFile(file, txtar.Format(archive), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	env = append(env, "PROGRAM="+program, "OUT="+dir, "KILLS="+tally, "ANSWERS="+strings.Repeat("yes\n", 200))
+	if result := (testscript.Runner{Program: self, Env: env}).Run(file); result.Failed {
+		t.Fatal(strings.ReplaceAll(result.Log, "yes\n", ""))
+	}
+	entries, err := os.ReadDir(tally)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir, len(entries)
+}
+
+func outcome(t *testing.T, dir string) []byte {
+	text, err := os.ReadFile(filepath.Join(dir, "outcome"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}

@@ -1,0 +1,30 @@
+package crash
+
+// A story is the main path of a built-in, in shell, on a fixture of the scenarios.
+type story struct{ name, fixture, script string }
+
+var stories = []story{
+	{"task", "task/_project.txtar", `
+		fix T1 setup='true'
+		echo moved >docs/news.txt; git add docs; git commit -qm 'Move on'
+		machine approve T1
+		test "$(sh src/double.sh 3)" = 6`},
+	{"roi", "roi/_mission.txtar", `
+		machine start roi --id m1 goal='Write the parts'
+		plans 1 >../plans.json
+		machine step m1 plan_generate --data ../plans.json
+		machine step m1 run_create
+		prove p1
+		review
+		machine approve m1 verdict=pass notes=fine
+		machine approve m1 artifact_refs=v1 summary=done
+		machine step m1 enlighten_run`},
+	{"auto-run", "auto-run/_project.txtar", `
+		work units=api
+		machine step r dispatch unit=api
+		machine step r verdict unit=api attempt=1`},
+	{"auto", "auto/_project.txtar", `
+		plans docs/plans/a.md docs/plans/b.md
+		machine start auto --id batch
+		finish a-2026-01-02`},
+}
