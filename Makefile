@@ -29,7 +29,7 @@ generate:
 
 lint:
 	@files=$$(gofmt -l cmd effects machine spec testscript) && test -z "$$files" || { echo "run make fmt:" $$files; exit 1; }
-	go run ./cmd/internal/cuefmt spec
+	go run ./cmd/internal/cuefmt .
 	go vet ./...
 	go vet -tags mutate ./spec
 	go run $(STATICCHECK) ./...
@@ -37,7 +37,7 @@ lint:
 
 fmt:
 	gofmt -w cmd effects machine spec testscript
-	go run ./cmd/internal/cuefmt -w spec
+	go run ./cmd/internal/cuefmt -w .
 
 bench:
 	go test ./testscript/bench -timeout 30m -bench . -benchtime 1x -only '$(ONLY)'

@@ -12,6 +12,7 @@ import (
 	"cuelang.org/go/cue"
 	"cuelang.org/go/cue/build"
 	"cuelang.org/go/cue/cuecontext"
+	"cuelang.org/go/cue/parser"
 
 	"github.com/machine/machine/effects"
 	"github.com/machine/machine/machine"
@@ -23,7 +24,11 @@ func schemas(t *testing.T) cue.Value {
 	files, _ := fs.Glob(spec.Shipped(), "effects/*.cue")
 	for _, name := range files {
 		text, _ := fs.ReadFile(spec.Shipped(), name)
-		if err := inst.AddFile(name, text); err != nil {
+		file, err := parser.ParseFile(name, text)
+		if err == nil {
+			err = inst.AddSyntax(file)
+		}
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

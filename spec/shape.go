@@ -32,6 +32,11 @@ func shapeOf(v cue.Value) shape {
 		} else if _, hasDefault := v.Default(); hasDefault && len(alts) == 1 && v.IncompleteKind() == cue.StructKind {
 			// CUE has dropped a default that the other alternative subsumes.
 			return shape{alts: alts}
+		} else if it, err := v.Fields(cue.Optional(true), cue.Patterns(true)); err == nil && !it.Next() {
+			// CUE evaluates *{} | {[string]: T} to a plain {}.
+			if op, written := v.Expr(); op == cue.OrOp {
+				return shape{alts: written}
+			}
 		}
 	}
 	return shape{alts: []cue.Value{v}}

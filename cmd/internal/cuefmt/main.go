@@ -18,6 +18,9 @@ func main() {
 	flag.Parse()
 	status := 0
 	err := filepath.WalkDir(flag.Arg(0), func(path string, d fs.DirEntry, err error) error {
+		if err == nil && d.IsDir() && path != flag.Arg(0) && d.Name()[0] == '.' {
+			return fs.SkipDir
+		}
 		if err != nil || d.IsDir() || filepath.Ext(path) != ".cue" {
 			return err
 		}
