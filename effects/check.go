@@ -97,7 +97,7 @@ func intentFile(req machine.Request, folder string) (string, error) {
 
 // run runs a shell line in dir, and records how it ended and what it printed.
 func (c *checker) run(ctx context.Context, dir, line string, search io.Writer) error {
-	capture := &proc.Capture{Limit: 1 << 20}
+	capture := &proc.Capture{Limit: 256 << 10}
 	progress := proc.ShowProgress(c.req.Progress, line)
 	defer progress.Close()
 

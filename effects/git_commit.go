@@ -103,16 +103,10 @@ func (c committer) runHooks(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var hooks [][]string
-	for _, hook := range [][]string{{"pre-commit"}, {"prepare-commit-msg", "--", file, "message"}, {"commit-msg", "--", file}} {
-		if has, err := c.repo.HasHook(ctx, hook[0]); err != nil {
-			return "", err
-		} else if has {
-			hooks = append(hooks, hook)
-		}
-	}
-	if hooks == nil {
-		return c.Message, nil
+	hooks, err := c.repo.Hooks(ctx, []string{"pre-commit"},
+		[]string{"prepare-commit-msg", "--", file, "message"}, []string{"commit-msg", "--", file})
+	if err != nil || len(hooks) == 0 {
+		return c.Message, err
 	}
 	view := git.View{Ignore: c.Ignore, Base: c.Tree, LeaveNew: true}
 	before, err := c.repo.Fingerprint(ctx, view)

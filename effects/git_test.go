@@ -156,6 +156,7 @@ func TestCommitHoldsExactlyTheTree(t *testing.T) {
 	hook("pre-commit", "echo formatted >b.txt")
 	g.once("git.commit", with, "a commit hook changed b.txt")
 	hook("pre-commit", "true")
+	g.sh("git config core.hooksPath .git/hooks")
 	hook("commit-msg", `echo "Reviewed: yes" >>"$1"`)
 	g.sh("touch .git/index.lock")
 	g.once("git.commit", with, "error: another git process holds", "index.lock")

@@ -79,7 +79,7 @@ effect: check: {
 		ending: string
 		// The start and end of the output, 6 KiB at most.
 		output: string
-		// A file with the first and last MiB of the output.
+		// A file with the first and last 256 KiB of the output.
 		log: string
 		// Whether expect appeared. True if there is none.
 		found: bool

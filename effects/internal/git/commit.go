@@ -91,14 +91,13 @@ func (r *Repo) Strays(ctx context.Context, base, head, tree string) (bool, error
 	return slices.ContainsFunc(records(touched), func(path string) bool { return !changed[path] }), nil
 }
 
-// HasHook reports whether git would run the named hook.
-func (r *Repo) HasHook(ctx context.Context, name string) (bool, error) {
-	path, err := r.ask(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks/"+name)
-	if err != nil {
-		return false, err
-	}
-	info, err := os.Stat(path)
-	return err == nil && info.Mode()&0o111 != 0, nil
+// Hooks keeps those of the hooks, each a name and arguments, that git would run.
+func (r *Repo) Hooks(ctx context.Context, hooks ...[]string) ([][]string, error) {
+	dir, err := r.ask(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks")
+	return slices.DeleteFunc(hooks, func(hook []string) bool {
+		info, err := os.Stat(filepath.Join(dir, hook[0]))
+		return err != nil || info.Mode()&0o111 == 0
+	}), err
 }
 
 // Staged calls f with the environment in which git sees tree as staged.

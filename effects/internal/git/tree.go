@@ -49,6 +49,9 @@ func (r *Repo) Changed(ctx context.Context, from, to string) ([]string, error) {
 
 // Stat returns the diffstat between two ids, and the number of lines added or removed.
 func (r *Repo) Stat(ctx context.Context, from, to string) (stat string, lines int, err error) {
+	if from == to {
+		return "", 0, nil
+	}
 	out, err := r.ask(ctx, "diff-tree", "-r", "--no-renames", "--ignore-submodules=none", "--stat=100,70,200", from, to, "--")
 	// The last line is " 2 files changed, 3 insertions(+), 1 deletion(-)".
 	for _, part := range strings.Split(out[strings.LastIndexByte(out, '\n')+1:], ", ")[1:] {
