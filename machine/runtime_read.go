@@ -70,11 +70,12 @@ type Filter struct {
 	Unfinished bool
 	Parent     string
 	Owner      string
+	Limit      int // if set, only so many of the newest
 }
 
 // Runs reports on the runs that f selects, newest first, and names those that cannot be read.
 func (r *Runtime) Runs(f Filter) (reports []Report, damaged []string, err error) {
-	filter := store.Filter{Parent: f.Parent, Owner: f.Owner}
+	filter := store.Filter{Parent: f.Parent, Owner: f.Owner, Limit: f.Limit}
 	if f.Unfinished {
 		filter.Finished = new(false)
 	}

@@ -74,7 +74,7 @@ func (t *stepper) move(branch string) error {
 
 func (t *stepper) enter(n spec.Node) {
 	t.s.Node, t.s.Phase, t.s.Work = n, Running, &Work{Task: Arriving}
-	t.s.Bound, t.s.Approved, t.s.View = nil, nil, spec.View{Summary: t.s.View.Summary, Show: t.s.View.Show}
+	t.s.Bound, t.s.Approved, t.s.View = nil, nil, spec.View{Summary: t.s.View.Summary, Show: t.s.View.Show, Hooks: t.s.View.Hooks}
 }
 
 // stay ends a handler that leads nowhere.

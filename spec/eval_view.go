@@ -11,6 +11,9 @@ type View struct {
 	Instruct string          `json:"instruct,omitempty"`
 	Ask      string          `json:"ask,omitempty"`
 	Scope    *Scope          `json:"scope,omitempty"`
+	MayStop  bool            `json:"may_stop,omitempty"`
+	Hooks    Hooks           `json:"hooks,omitzero"`
+	Fence    string          `json:"fence,omitempty"` // of the return format
 	Await    *Await          `json:"await,omitempty"`
 	Summary  json.RawMessage `json:"summary,omitempty"`
 	Returns  json.RawMessage `json:"returns,omitempty"`
@@ -67,7 +70,13 @@ func (s *Spec) View(n Node, f Facts) (View, error) {
 	if s.Summary {
 		paths = append(paths, []string{"summary"})
 	}
+	if s.Hooks {
+		paths = append(paths, []string{"hooks"})
+	}
 	view := View{Show: s.Show}
+	if s.Format != nil {
+		view.Fence = s.Format.Fence
+	}
 	if paths == nil {
 		return view, nil
 	}
@@ -83,6 +92,10 @@ func (s *Spec) View(n Node, f Facts) (View, error) {
 			view.Instruct = strings.TrimSpace(view.Instruct)
 		case "scope":
 			view.Scope, err = decode[*Scope](v, state.Pos, what)
+		case "may_stop":
+			view.MayStop, err = decode[bool](v, state.Pos, what)
+		case "hooks":
+			view.Hooks, err = decode[Hooks](v, "", "hooks")
 		case "await":
 			view.Await, err = decode[*Await](v, state.Pos, what)
 		case "returns":

@@ -21,6 +21,7 @@ type Graph struct {
 	Format    *Format         `json:"format,omitempty"`
 	Summary   bool            `json:"summary,omitempty"`
 	Drives    bool            `json:"drives,omitempty"` // it has a drive field
+	Hooks     bool            `json:"hooks,omitempty"`
 	Show      []string        `json:"show,omitempty"`
 
 	byName map[string]*State
@@ -46,7 +47,7 @@ type State struct {
 	Body *Block   `json:"body,omitempty"` // of an automatic or awaiting state
 	On   []*Block `json:"on,omitempty"`
 	Off  []string `json:"off,omitempty"` // lifecycle-wide events that are turned off here
-	// Shows lists which of instruct, scope and returns the state has.
+	// Shows lists which of instruct, scope, may_stop and returns the state has.
 	Shows []string `json:"shows,omitempty"`
 }
 

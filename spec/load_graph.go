@@ -48,6 +48,9 @@ func (l *loader) graph(root cue.Value) Graph {
 	if g.Drives = top.has("drive"); g.Drives {
 		l.drive(top.get("drive"))
 	}
+	if g.Hooks = top.has("hooks"); g.Hooks {
+		l.hooks(top.get("hooks"), &g)
+	}
 	l.checkValue(top.get("summary"), "summary")
 	l.checkPolicyAdditions(top)
 	return g
@@ -61,7 +64,7 @@ func (l *loader) checkName(name, what, pos string) {
 
 // stateFields lists what each kind of state may have besides doc, gate and on.
 var stateFields = map[Kind][]string{
-	Waiting:   {"instruct", "scope"},
+	Waiting:   {"instruct", "scope", "may_stop"},
 	Awaiting:  {"await", "do", "next", "fail", "instruct"},
 	Automatic: {"do", "next", "fail"},
 	Final:     {"final", "returns"},
@@ -84,7 +87,7 @@ func (l *loader) state(name string, v cue.Value, global []*Block) *State {
 		case slices.Contains([]string{"doc", "gate", "on", "final"}, e.name):
 		case !slices.Contains(stateFields[s.Kind], e.name):
 			l.errs.add(l.labelPos(e.value), "", "state %q is %s, so %s would have no effect", name, s.Kind, e.name)
-		case e.name == "instruct" || e.name == "scope" || e.name == "returns":
+		case e.name == "instruct" || e.name == "scope" || e.name == "may_stop" || e.name == "returns":
 			s.Shows = append(s.Shows, e.name)
 			l.checkValue(e.value, e.name)
 		}

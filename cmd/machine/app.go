@@ -48,19 +48,30 @@ func (a *app) runtime() (*machine.Runtime, error) {
 	if err != nil {
 		return nil, err
 	}
-	a.opened, err = a.open(place)
+	a.opened, err = a.open(place, caller())
 	return a.opened, err
 }
 
-func (a *app) open(place machine.Place) (*machine.Runtime, error) {
-	opts := machine.Options{Handlers: effects.Handlers(), Caller: caller(), CallerVariables: append([]string{"MACHINE_OWNER"}, harnessVariables...)}
-	if text := os.Getenv("MACHINE_NOW"); text != "" {
-		now, err := time.Parse(time.RFC3339, text)
-		if err != nil {
-			return nil, invalid("MACHINE_NOW is %q, not a time such as 2026-01-02T15:04:05Z", text)
-		}
-		opts.Now = func() time.Time { return now }
+// clock stands still at MACHINE_NOW, if that is set.
+func clock() (func() time.Time, error) {
+	text := os.Getenv("MACHINE_NOW")
+	if text == "" {
+		return time.Now, nil
 	}
+	now, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		return nil, invalid("MACHINE_NOW is %q, not a time such as 2026-01-02T15:04:05Z", text)
+	}
+	return func() time.Time { return now }, nil
+}
+
+// open gives the runtime of a place, for the commands of the conversation owner.
+func (a *app) open(place machine.Place, owner string) (*machine.Runtime, error) {
+	now, err := clock()
+	if err != nil {
+		return nil, err
+	}
+	opts := machine.Options{Handlers: effects.Handlers(), Now: now, Caller: owner, CallerVariables: append([]string{"MACHINE_OWNER"}, harnessVariables...)}
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		opts.Progress = a.stderr
 	}

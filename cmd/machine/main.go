@@ -36,8 +36,11 @@ type cli struct {
 	Graph   graphCmd   `cmd:"" group:"Specs" help:"Draw a lifecycle for Mermaid or Graphviz."`
 	Test    testCmd    `cmd:"" group:"Specs" help:"Run scenarios against your lifecycles."`
 	Eject   ejectCmd   `cmd:"" group:"Specs" help:"Copy a built-in to .machine/ for editing."`
-	Init    initCmd    `cmd:"" group:"Specs" help:"Write a starter lifecycle and scenario."`
+	Init    initCmd    `cmd:"" group:"Specs" help:"Write a starter lifecycle, or set up a coding agent."`
 	Migrate migrateCmd `cmd:"" group:"Specs" help:"Move a paused run to the current spec."`
+
+	Hook  hookCmd  `cmd:"" group:"Agents" help:"Answer one event of a coding agent's harness."`
+	Skill skillCmd `cmd:"" group:"Agents" help:"Print a SKILL.md for a lifecycle."`
 
 	Completion completionCmd `cmd:"" help:"Print a completion script for a shell."`
 	Complete   completeCmd   `cmd:"" hidden:""`

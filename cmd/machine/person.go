@@ -41,7 +41,7 @@ func askPerson(command string) string {
 }
 
 func refuseAgents(hint string) error {
-	for _, name := range append([]string{"MACHINE_RUN"}, harnessVariables...) {
+	for _, name := range append([]string{"MACHINE_RUN", "CLAUDE_CODE_CHILD_SESSION", "GEMINI_CLI"}, harnessVariables...) {
 		if os.Getenv(name) != "" {
 			return refused(hint, "this needs a person, and %s shows that an agent or a worker is asking", name)
 		}

@@ -26,6 +26,7 @@ package schema
 	// OpenSSH allowed-signers lines. If there are any, decisions need a signature.
 	approvers?: string | [...string]
 	drive?: #Drive
+	hooks?: #Hooks
 }
 
 #Run: {
@@ -46,6 +47,8 @@ package schema
 	gate?:     #Gate
 	instruct?: string
 	scope?:    #Scope
+	// The worker may end its turn here.
+	may_stop?: bool
 	on?: [string]: #Handler | false
 	await?: #Await
 	do?: [string]: #Effect

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/machine/machine/effects/glob"
 )
 
 // Paths is a set of files, named from the top of a checkout. The zero value is empty.
@@ -34,14 +36,7 @@ func (p Paths) Has(file string) bool {
 	named := slices.ContainsFunc(p.Paths, func(name string) bool {
 		return name == file || strings.HasSuffix(name, "/") && strings.HasPrefix(file, name)
 	})
-	return (named || matches(p.Globs, file)) && (!matches(p.Except, file) || matches(p.Spare, file))
-}
-
-func matches(globs []string, file string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool {
-		glob = path.Clean(glob)
-		return glob == "." || glob == file || strings.HasPrefix(file, glob+"/") || doublestar.MatchUnvalidated(glob, file)
-	})
+	return (named || glob.Covers(p.Globs, file)) && (!glob.Covers(p.Except, file) || glob.Covers(p.Spare, file))
 }
 
 func (p Paths) empty() bool { return len(p.Globs)+len(p.Paths) == 0 }

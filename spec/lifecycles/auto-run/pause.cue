@@ -22,6 +22,7 @@ states: {
 
 _paused: {
 	instruct: "Paused: \(vars.blocked_on). Tell the user, and continue only on their word."
+	may_stop: true
 	on: continue: doc: "The pause is over."
 }
 

@@ -8,6 +8,7 @@ import (
 )
 
 states: asking: {
+	may_stop: true
 	instruct: "\(vars.headline)\nAsk the user, with no other narration: \(vars.ambiguity.question)"
 	on: answer: {
 		doc: "The user's words, or the path of a plan."
@@ -26,6 +27,7 @@ _answered: {asked: true, ambiguity: null}
 // A state that puts vars.ambiguity to the user. The first branch of its answer is _unoffered.
 _choice: {
 	let options = vars.ambiguity.options
+	may_stop: true
 	instruct: strings.Join([
 		vars.headline,
 		"Ask the user, with no other narration: \(vars.ambiguity.question)",

@@ -67,6 +67,7 @@ states: start: {
 }
 
 states: clarify: {
+	may_stop: true
 	instruct: """
 		\(_briefText)
 		\(_warningsText)The plan text gave nothing to work on. Settle the problem and its success criteria with the operator,

@@ -61,6 +61,7 @@ _passedEvents: {
 states: publish_drifted: _drifted & {#back: "publish_gate"}
 
 states: publish: {
+	may_stop: true
 	instruct: """
 		The operator declined to publish: \(vars.feedback)
 		Step `publication_request` to ask again, or change the work with `plan_reopen` or `plan_revise`.

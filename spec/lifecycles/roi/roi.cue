@@ -5,6 +5,7 @@ package roi
 import (
 	"list"
 
+	"github.com/machine/machine/spec/agents"
 	"github.com/machine/machine/spec/verify"
 )
 
@@ -12,7 +13,11 @@ name:    "roi"
 doc:     "A mission: brief, plans, proof for each, then an operator's verdict and publication."
 initial: "start"
 
+hooks: settings.hooks
+
 settings: {
+	// For machine hook.
+	hooks: agents.Settings
 	// The policy that missions start with.
 	verification_policy: *"default" | "strict"
 	// The program that runs a verification target, which is its last argument.

@@ -47,6 +47,7 @@ on: run_cancel: {
 }
 
 states: cancelled: {
+	may_stop: true
 	instruct: "\(_runID) is cancelled; its evidence is kept. If the mission is to go on, step `run_create`."
 	on: {
 		run_create: _create
@@ -60,6 +61,7 @@ _resumeEnded: {
 }
 
 states: blocked: {
+	may_stop: true
 	instruct: "\(_runID) is blocked: \(vars.feedback)\nTell the operator. Once that is put right, step `run_resume`."
 	on: run_resume: next: [{to: "planned", set: [{path: ["feedback"], value: ""}, for c in _close {c}]}]
 }

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/machine/machine/spec/agents"
 	"github.com/machine/machine/spec/parts"
 	"github.com/machine/machine/spec/verify"
 )
@@ -22,7 +23,11 @@ settings: {
 	always_retest: *false | bool
 	// For machine drive: a shell line for each stage, or for "default".
 	workers: [string]: string
+	// For machine hook.
+	hooks: agents.Settings
 }
+
+hooks: settings.hooks
 
 input: {
 	type!: or([for name, _ in settings.pairs {name}])

@@ -1,0 +1,96 @@
+package harness
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// An event is the part of a hook's input that we read. Harnesses add fields freely.
+type event struct {
+	Name      string          `json:"hook_event_name"`
+	Session   string          `json:"session_id"`
+	Dir       string          `json:"cwd"`
+	Tool      string          `json:"tool_name"`
+	ToolInput json.RawMessage `json:"tool_input"`
+	Prolonged bool            `json:"stop_hook_active"`
+	Message   string          `json:"last_assistant_message"`
+	Response  string          `json:"prompt_response"`
+
+	kind  kind
+	use   use
+	input toolInput
+}
+
+type toolInput struct {
+	File     string `json:"file_path"`
+	Notebook string `json:"notebook_path"`
+	Path     string `json:"path"`
+	Command  string `json:"command"`
+	Dir      string `json:"dir_path"`
+	Message  string `json:"message"`
+}
+
+func (in toolInput) file() string { return cmp.Or(in.File, in.Notebook, in.Path) }
+
+// lastWords is what the agent ends its turn with.
+func (e event) lastWords() string { return cmp.Or(e.input.Message, e.Message, e.Response) }
+
+// decode reads an event. With an error, its kind is the best guess at what was cut short.
+func (h Harness) decode(input []byte) (e event, err error) {
+	input = bytes.TrimPrefix(input, []byte("\ufeff"))
+	if err = json.Unmarshal(input, &e); err == nil && e.Name == "" {
+		err = errors.New("it has no hook_event_name")
+	}
+	if err != nil {
+		return event{kind: h.guess(input)}, fmt.Errorf("cannot read the hook's input: %w", err)
+	}
+	s := h.subscription(e.Name)
+	if e.kind, e.use = s.kind, s.use(e.Tool); e.use != 0 && e.use != asks {
+		if err := json.Unmarshal(e.ToolInput, &e.input); err != nil {
+			return e, fmt.Errorf("cannot read the input of %s: %w", e.Tool, err)
+		}
+	}
+	return e, nil
+}
+
+// guess reads as many fields as it can. What shows nothing else is taken for a tool call.
+func (h Harness) guess(input []byte) kind {
+	dec := json.NewDecoder(bytes.NewReader(input))
+	dec.Token() // the opening brace; without one, no field is found
+	for {
+		key, err := dec.Token()
+		if key == "stop_hook_active" {
+			return stopping
+		}
+		var value json.RawMessage
+		if err != nil || dec.Decode(&value) != nil {
+			return beforeTool
+		}
+		if key == "hook_event_name" {
+			return h.subscription(strings.Trim(string(value), `"`)).kind
+		}
+	}
+}
+
+// patchedFiles lists the files that a Codex patch adds, changes, deletes or moves to.
+func patchedFiles(patch string) []string {
+	var files []string
+	updating := false
+	for line := range strings.Lines(patch) {
+		// A header may be indented, but within an update one space starts a line of context.
+		if !updating {
+			line = strings.TrimSpace(line)
+		}
+		for _, verb := range []string{"Add File:", "Update File:", "Delete File:", "Move to:"} {
+			if name, ok := strings.CutPrefix(line, "*** "+verb); ok {
+				files = append(files, strings.TrimSpace(name))
+				updating = verb == "Update File:" || verb == "Move to:"
+			}
+		}
+	}
+	return files
+}

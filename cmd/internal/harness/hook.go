@@ -1,0 +1,179 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/machine/machine/cmd/internal/harness/shell"
+	"github.com/machine/machine/machine"
+)
+
+// A Host is what a hook takes from the program around it.
+type Host struct {
+	// Open gives the runtime of a place, with caller as the conversation that steps.
+	Open func(p machine.Place, caller string) (*machine.Runtime, error)
+	Now  time.Time
+}
+
+// An Answer is a hook's stdout, which may be empty, and what went wrong on the way to it.
+type Answer struct {
+	Reply    []byte
+	Warnings []string
+}
+
+// A hook is the work on one event.
+type hook struct {
+	event
+	ctx      context.Context
+	now      time.Time
+	commands []shell.Command // of a shell tool
+	repos    []*repo
+	warnings []string
+}
+
+// A repo is a store that the event may concern.
+type repo struct {
+	*machine.Runtime
+	runs []*run // the unfinished ones, newest first
+}
+
+// Hook answers one event. The only error is a tool call that cannot be read, which
+// the caller must block. Any other fault is a warning, and holds no agent back.
+func (h Harness) Hook(ctx context.Context, input []byte, host Host) (Answer, error) {
+	e, err := h.decode(input)
+	if err != nil && e.kind == beforeTool {
+		return Answer{}, err
+	}
+	k := &hook{event: e, ctx: ctx, now: host.Now}
+	var v verdict
+	if err != nil {
+		k.warn(err)
+	} else if e.kind != ignored && (e.kind != beforeTool || e.use != 0) {
+		defer k.close()
+		k.look(h, host)
+		v = k.judge()
+	}
+	return Answer{h.encode(e, v, k.warnings), k.warnings}, nil
+}
+
+func (k *hook) judge() verdict {
+	switch {
+	case k.kind == starting:
+		return verdict{context: k.briefing()}
+	case k.kind == stopping:
+		return k.stop()
+	case k.kind == workerStopping || k.use == handsBack:
+		return k.checkReturn()
+	}
+	for _, r := range k.repos {
+		if why := (guard{k, r}).objection(); why != "" {
+			return verdict{objection: why}
+		}
+	}
+	return verdict{}
+}
+
+// look opens the stores of the agent's folder, of its project, and of what its tool touches.
+func (k *hook) look(h Harness, host Host) {
+	here, _ := os.Getwd() // a folder that is gone has no store
+	k.Dir, k.Session = absolute(here, k.Dir), cmp.Or(os.Getenv("MACHINE_OWNER"), k.Session)
+	paths := append([]string{k.Dir, cmp.Or(os.Getenv(h.project), here)}, k.files()...)
+	if k.use == runs {
+		k.commands = shell.Commands(k.input.Command, absolute(k.Dir, k.input.Dir))
+		for _, c := range k.commands {
+			paths = append(paths, c.Dir)
+		}
+	}
+	var seen []string
+	for _, path := range slices.Compact(paths) {
+		place, ok := nearestStore(physical(path))
+		if !ok || slices.Contains(seen, place.State) {
+			continue
+		}
+		seen = append(seen, place.State)
+		runtime, err := host.Open(place, k.Session)
+		if err != nil {
+			k.warn(err)
+			continue
+		}
+		r := &repo{Runtime: runtime}
+		r.runs = k.list(r, machine.Filter{Unfinished: true})
+		k.repos = append(k.repos, r)
+	}
+}
+
+// files lists the absolute paths that a file tool names.
+func (k *hook) files() []string {
+	var files []string
+	switch k.use {
+	case writes, reads:
+		files = []string{k.input.file()}
+	case patches:
+		files = patchedFiles(k.input.Command)
+	}
+	for i, name := range files {
+		files[i] = absolute(k.Dir, name)
+	}
+	return files
+}
+
+func (k *hook) list(r *repo, f machine.Filter) []*run {
+	reports, damaged, err := r.Runs(f)
+	if err != nil {
+		k.warn(err)
+	}
+	// Said at every tool call, this would drown the conversation.
+	if len(damaged) > 0 && k.kind != beforeTool && f.Unfinished {
+		k.warn(fmt.Errorf("run %s is damaged: its snapshot cannot be read", damaged[0]))
+	}
+	var list []*run
+	for _, report := range reports {
+		list = append(list, newRun(r, report, k.Session))
+	}
+	return list
+}
+
+// unfinished lists the runs of every store that was opened.
+func (k *hook) unfinished() []*run {
+	var all []*run
+	for _, r := range k.repos {
+		all = append(all, r.runs...)
+	}
+	return all
+}
+
+func (k *hook) warn(err error) {
+	k.warnings = append(k.warnings, "the hook let this through unchecked: "+err.Error())
+}
+
+func (k *hook) close() {
+	for _, r := range k.repos {
+		r.Close() // every write is already on disk
+	}
+}
+
+// nearestStore looks upwards from path, out of submodules too.
+func nearestStore(path string) (machine.Place, bool) {
+	for filepath.IsAbs(path) {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			if place, err := machine.Locate(path, os.Getenv("MACHINE_STATE")); err == nil {
+				if _, err := os.Lstat(place.State); err == nil {
+					return place, true
+				}
+				if within(place.Root, path) {
+					path = place.Root
+				}
+			}
+		}
+		if path == filepath.Dir(path) {
+			break
+		}
+		path = filepath.Dir(path)
+	}
+	return machine.Place{}, false
+}
