@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"cuelang.org/go/cue"
-	"cuelang.org/go/cue/cuecontext"
 	"cuelang.org/go/cue/parser"
 )
 
@@ -17,7 +16,7 @@ type InputDoc struct {
 
 // DescribeInput reads the comments and choices of the top-level fields of input.
 func (s *Spec) DescribeInput() ([]InputDoc, error) {
-	prog, err := parseProgram(cuecontext.New(), s.Source, parser.ParseComments)
+	prog, err := parseProgram(newEvaluator(), s.Source, parser.ParseComments)
 	if err != nil {
 		return nil, err
 	}

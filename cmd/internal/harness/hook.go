@@ -54,14 +54,20 @@ func (h Harness) Hook(ctx context.Context, input []byte, host Host) (Answer, err
 	if err != nil {
 		k.warn(err)
 	} else if e.kind != ignored && (e.kind != beforeTool || e.use != 0) {
-		defer k.close()
-		k.look(h, host)
-		v = k.judge()
+		v = k.judge(h, host)
 	}
 	return Answer{h.encode(e, v, k.warnings), k.warnings}, nil
 }
 
-func (k *hook) judge() verdict {
+func (k *hook) judge(h Harness, host Host) verdict {
+	defer func() {
+		// A panic exits 2, which a harness takes for a block, and would for ever.
+		if cause := recover(); cause != nil {
+			k.warn(fmt.Errorf("internal error: %v", cause))
+		}
+	}()
+	defer k.close()
+	k.look(h, host)
 	switch {
 	case k.kind == starting:
 		return verdict{context: k.briefing()}

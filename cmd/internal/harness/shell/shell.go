@@ -153,7 +153,7 @@ func (r *reader) call(c Command, words []string) {
 	if len(words) > 0 {
 		c.Name, c.Args = path.Base(words[0]), words[1:]
 	}
-	if valued, ok := wrapper(c.Name); ok {
+	if valued, ok := wrapper(c.Name); ok && len(words) > 0 {
 		r.call(c, unwrap(c.Args, valued))
 		return
 	}

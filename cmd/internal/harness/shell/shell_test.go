@@ -70,3 +70,16 @@ func TestPaths(t *testing.T) {
 		}
 	}
 }
+
+func FuzzCommands(f *testing.F) {
+	for _, line := range []string{"env", "a=$(mktemp -d); cd ~/$a && sh -c 'rm -rf x' >y", "sh <<E\n$x\nE", "for a in b; do eval \"${a:?}\"; done"} {
+		f.Add(line)
+	}
+	f.Fuzz(func(t *testing.T, line string) {
+		for _, c := range Commands(line, "/r") {
+			if c.Is("rm -r PATH", func(string) bool { return true }) && c.Name != "rm" {
+				t.Errorf("%q fits the pattern of another program", c.Name)
+			}
+		}
+	})
+}

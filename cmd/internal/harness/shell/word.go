@@ -8,6 +8,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// maxValue keeps a variable that doubles itself from filling the memory.
+const maxValue = 4096
+
 // word gives a word as the program gets it, with Unknown for what cannot be told.
 func (r *reader) word(w *syntax.Word) string {
 	text := r.parts(w.Parts, "")
@@ -60,7 +63,9 @@ func (r *reader) parameter(p *syntax.ParamExp) string {
 
 // variable knows what the line has set, and the few variables that a hook shares with the shell.
 func (r *reader) variable(name string) string {
-	if value, ok := r.vars[name]; ok {
+	if value, ok := r.vars[name]; ok && len(value) > maxValue {
+		return Unknown
+	} else if ok {
 		return value
 	}
 	if value := os.Getenv(name); value != "" && (name == "HOME" || name == "TMPDIR") {
