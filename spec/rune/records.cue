@@ -2,6 +2,8 @@ package rune
 
 import (
 	"encoding/json"
+	"list"
+	"strconv"
 	"strings"
 )
 
@@ -43,6 +45,13 @@ ReadProgress: {
 	}
 	publications: len(_publications) - 1
 	_publications: [{}, for b in #doc.blocks if b.fields.artifact_commit != _|_ {b.fields}]
+
+	// The blocks about the work that is there now: those after the last diagnosis or restart.
+	current: [for i, b in #doc.blocks if i > _breaks[len(_breaks)-1] {b.fields}]
+	_breaks: [-1, for i, b in #doc.blocks if b.fields.diagnosis != _|_ || b.fields.restarted != _|_ {i}]
+
+	// The highest attempt that has stamped a block, or 0.
+	attempt: list.Max([0, for b in #doc.blocks if (b.fields.attempt & =~"^[0-9]{1,9}$") != _|_ {strconv.Atoi(b.fields.attempt)}])
 }
 
 // The oracle of rune.yml, from the result of doc.yaml.
@@ -67,4 +76,13 @@ ReadOracle: {
 		if !none && command == "" {"\(#path): oracle has no command, and its status is not none"},
 		"",
 	][0]
+}
+
+// Whether two commit ids, either of which may be short, name one commit.
+SameCommit: {
+	#a: string
+	#b: string
+	let a = strings.ToLower(#a)
+	let b = strings.ToLower(#b)
+	same: len(a) >= 7 && len(b) >= 7 && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a))
 }

@@ -27,6 +27,13 @@ ExecutorReturn: Return & {
 		budget: {dispatched, paused, worktree: "kept"}
 		question: {dispatched, paused, worktree: "kept", decision: "pending-id", decision_artifact: =~"^/"}
 		// A bad dispatch is echoed as it came.
-		blocked: {paused, work: #Line, attempt: int, worktree: "kept" | "discarded", blocker: #Slug}
+		blocked: {
+			paused
+			work:     #Line
+			attempt:  int
+			blocker:  #Slug
+			worktree: "kept" | "discarded"
+			if (worktree & "kept") == _|_ {resume_at: "fresh"}
+		}
 	}
 }

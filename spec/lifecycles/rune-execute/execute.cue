@@ -1,0 +1,174 @@
+package execute
+
+import (
+	"strings"
+
+	"github.com/machine/machine/spec/parts"
+	"github.com/machine/machine/spec/rune"
+	"github.com/machine/machine/spec/verify"
+)
+
+name:    "rune-execute"
+doc:     "One attempt of Rune's executor: from a dispatch block to a published commit or a handoff."
+initial: "dispatched"
+
+settings: {
+	verify.Settings
+
+	// A shell line that prepares a fresh checkout.
+	setup: *"" | string
+	// The most files that a task's surface may list.
+	max_files: *5 | int & >0
+	// For machine drive: a shell line for each stage, or for "default".
+	workers: [string]: string
+}
+
+// A rune-dispatch block. What is missing or wrong in it blocks the attempt, so nothing is required here.
+input: {
+	follow:        *"" | string
+	work:          *"" | string
+	attempt:       *"" | int | string
+	main_root:     *"" | string
+	worktree_path: *"" | string
+	// Absolute paths, as a list or a map.
+	pointers?: _
+	reports: drift: {id: *"" | string, staging: *"" | string, final: *"" | string}
+	// Illegal: the key is work.
+	task?: _
+}
+
+vars: {
+	parts.Vars
+
+	// The dispatch, made safe to build paths from.
+	root:     *"" | string
+	id:       *"" | string
+	attempt:  *0 | int
+	worktree: *"" | string
+	// Whether the task has a worktree or a branch, and whether this attempt has opened them.
+	held:   *false | bool
+	opened: *false | bool
+	// The main branch, and the commit that the work started from.
+	into: *"" | string
+	base: *"" | string
+	// A bug's diagnosis commit.
+	diagnosis: *"" | string
+
+	task?: rune.#Task
+	// As globs: the surface, its tests, and a script in it that is no test although the check runs it.
+	surface: [...string]
+	tests: [...string]
+	source: [...string]
+	oracle: *"" | string
+	known_red: [...string]
+
+	// What earlier attempts left: see recall.cue and recover.cue.
+	past?:     #Past
+	brief:     *"" | string
+	inherited: *false | bool
+
+	ticks: [...int]
+	// The number of the last finding.
+	findings: *0 | int
+	// The summary of the return, and why the attempt stops early.
+	outcome: *"" | string
+	stop?:   #Stop
+	// The token for the next attempt.
+	resume_at: *"fresh" | string
+}
+
+format: rune.ExecutorReturn
+
+summary: {
+	work:     vars.id
+	attempt:  vars.attempt
+	worktree: vars.worktree
+	if vars.commit != "" {commit: vars.commit}
+}
+
+drive: {
+	stage:   strings.Split(run.state, ".")[strings.Count(run.state, ".")]
+	workers: settings.workers
+}
+
+_files: rune.Files & {#root: vars.root, #id: vars.id}
+_staged: rune.Staged & {#root: vars.root, #id: vars.id, #attempt: vars.attempt}
+_slot: rune.DriftSlot & {#root: vars.root, id: input.reports.drift.id}
+_stages: settings.modes[vars.task.verification].stages
+_ignore: {globs: settings.ignore, paths: vars.created}
+
+_job: {
+	main:      vars.root
+	into:      vars.into
+	base:      vars.base
+	worktree:  vars.worktree
+	branch:    "task/\(vars.id)"
+	mode:      vars.task.verification
+	check:     vars.task.check.command
+	oracle:    vars.oracle
+	setup:     settings.setup
+	known_red: vars.known_red
+	surface:   vars.surface
+	source:    vars.source
+	tests:     vars.tests
+}
+
+// The arguments of git.changes for the executor's own work, which a diagnosis is no part of.
+_ownWork: {
+	dir: vars.worktree
+	base: [if vars.diagnosis != "" {vars.diagnosis}, vars.base][0]
+	upstream: vars.into
+	ignore:   _ignore
+	sets: {
+		surface: globs: vars.surface
+		outside: {globs: ["**"], except: vars.surface}
+	}
+}
+
+states: parts.Worktree & parts.Evidence & parts.Commit & parts.Cleanup & {
+	#job:      _job
+	#settings: settings
+	#vars:     vars
+	#worktree: {done: "recovering", problem: "unopened"}
+	#evidence: {
+		now:       run.now
+		lead:      _lead
+		trail:     _trail
+		outside:   "step `drift` if the task cannot do without them"
+		no_read:   vars.task.forbidden
+		resume:    true
+		inherited: vars.inherited
+		done:      "ready"
+	}
+	#commit: {
+		message: "\(vars.id): \(vars.task.title)"
+		tidy:    vars.diagnosis == "" && vars.past.published == ""
+		done:    "publishing"
+		refused: "reworking"
+	}
+	#cleanup: {discard: true, done: "discarded"}
+}
+
+// What a worker may do at every stage.
+_working: {tick: _tick, adapted: _adapted, finding: _finding, budget: _budget, blocked: _blocked, question: _question, drift: _drift}
+
+states: {
+	for mode, m in settings.modes for s in m.stages {
+		"\(mode).\(s.name)": on: _working
+	}
+}
+
+rules: {
+	dispatch_checked: {to: "opening", through: "reading"}
+	diagnosis_checked: {to: "opening", through: "recalling"}
+	proved: {to: "committing", through: _lastProofs}
+	proved_anew: {from: "reworking", to: "committing", through: _lastProofs}
+	publication_recorded: {to: "done", through: "publishing"}
+	handoff_before_discard: {to: "cleaning", through: "stopping"}
+	drift_discards: {to: "drifted", through: "cleaning"}
+	for end in ["budget", "blocked", "question"] {
+		"handoff_before_\(end)": {to: end, through: "stopping"}
+	}
+}
+
+_lastProofs: [for mode, m in settings.modes {"\(mode).\(m.stages[len(m.stages)-1].name).proved"}]
