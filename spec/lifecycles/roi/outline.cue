@@ -138,7 +138,7 @@ _storePlans: {
 		}
 		sources: {
 			effect: "file.stat"
-			with: {dir: vars.root, paths: [for p in vouched for s in p.planning_orientation.owner_seams for path in s.evidence_sources {path}]}
+			with: {dir: vars.root, paths: (_union & {#of: [for p in vouched for s in p.planning_orientation.owner_seams {s.evidence_sources}]}).out}
 		}
 		syntax: {effect: "shell.programs", with: lines: targets}
 		lookup: {
