@@ -1,6 +1,7 @@
 package roi
 
 import (
+	"encoding/json"
 	"list"
 	"regexp"
 	"strconv"
@@ -28,7 +29,7 @@ states: outline: {
 			    \(strings.Replace(example, "\n", "\n    ", -1))
 			"""},
 		if len(_unoriented) > 0 {
-			let plan = vars.plans[_unoriented[0]]
+			let plan = _plans[_unoriented[0]]
 			strings.Join([
 				"Plans that need planning orientation: \(strings.Join(_unoriented, ", ")).",
 				(_planText & {#plan: plan}).out,
@@ -95,7 +96,7 @@ on: plan_revise: _storePlans & {
 		reaffirm?: #Text
 	}
 	let known = vars.plans[data.plan_id] != _|_
-	let old = vars.plans[data.plan_id]
+	let old = _plans[data.plan_id]
 	let given = {for k, v in data if k !~ "^(plan_id|plan_revision|reaffirm)$" {(k): v}}
 	let structural = [for k, _ in given if k !~ "^(wave|status|planning_orientation)$" {k}]
 	#plans: [if known {
@@ -130,7 +131,7 @@ _storePlans: {
 	let vouched = [if #oriented for p in #plans if p.planning_orientation != _|_ {p}]
 	let targets = (_union & {#of: [for p in vouched {p.verification_targets}]}).out
 	let programs = [for t in targets if t =~ "^[\\pL_][\\w.+-]*(\\s|$)" {regexp.Find("^\\S+", t)}]
-	let all = list.Concat([[for id, p in vars.plans {[for q in #plans if q.id == id {q}, p][0]}], [for p in #plans if p.revision == 1 {p}]])
+	let all = list.Concat([[for id, p in _plans {[for q in #plans if q.id == id {q}, p][0]}], [for p in #plans if p.revision == 1 {p}]])
 	do: {
 		order: {
 			effect: "graph.order"
@@ -198,7 +199,7 @@ _store: {
 	#orientation: string
 	let worked = [if #plan.revision > 1 {vars.progress[#plan.id].trust != ""}, false][0]
 	out: [
-		{path: ["plans", #plan.id], value: #plan},
+		{path: ["plans", #plan.id], value: json.Marshal(#plan)},
 		{path: ["progress", #plan.id], value: {
 			name:        #plan.name
 			revision:    #plan.revision
@@ -206,7 +207,7 @@ _store: {
 			proof: [if #plan.status == "superseded" {"superseded"}, if worked {"stale_plan_revision"}, "no_roi_go_verification"][0]
 			trust: ""
 		}},
-		if #plan.revision == 1 {{path: ["work", #plan.id], value: {paths: [], clean: true, stat: "", judged: false}}},
+		if #plan.revision == 1 {{path: ["work", #plan.id], value: {paths: [], clean: true, stat: ""}}},
 	]
 }
 

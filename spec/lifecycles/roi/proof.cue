@@ -58,7 +58,7 @@ _recordProof: {
 	}
 	do: tree: _look
 	let id = vars.unit
-	let plan = vars.plans[id]
+	let plan = _plans[id]
 	let seen = do.tree.out
 	let claims = data.oracles_ok != _|_ || data.oracles_run != _|_
 	let observed = [if data.run_oracles != _|_ {data.run_oracles}, _strict && !claims][0]
@@ -135,7 +135,8 @@ states: proved: {
 			for c in (_settle & {#seen: vars.pending}).out {c},
 			for k, v in {proof: "proved", trust: vars.pending.trust} {{path: ["progress", id, k], value: v}},
 			for k in ["tree", "stat", "independent"] {{path: ["work", id, k], value: vars.pending[k]}},
-			for k, v in {run_number: vars.run_number, judged: false} {{path: ["work", id, k], value: v}},
+			{path: ["work", id, "run_number"], value: vars.run_number},
+			{path: ["judged"], value: [for other in vars.judged if other != id {other}]},
 			{path: ["checkpoint"], value: {}},
 		]
 		say: """
@@ -176,7 +177,7 @@ _oracle: {
 		if len(result.modified) > 0 {"changed \(strings.Join(result.modified, ", ")) as it ran"},
 	]
 	let littered = {path: ["litter"], value: list.Concat([vars.litter, result.created])}
-	let hit = [for id in #ids if list.Contains(vars.plans[id].verification_targets, target) {id}]
+	let hit = [for id in #ids if list.Contains(_plans[id].verification_targets, target) {id}]
 	next: [
 		{
 			when: len(faults) > 0
@@ -200,5 +201,5 @@ _oracle: {
 // The targets of the plans #ids, to be run on the tree as it is accounted for.
 _oraclesOf: {
 	#ids: _
-	out: {commands: (_union & {#of: [for id in #ids {vars.plans[id].verification_targets}]}).out, tree: vars.tree}
+	out: {commands: (_union & {#of: [for id in #ids {_plans[id].verification_targets}]}).out, tree: vars.tree}
 }

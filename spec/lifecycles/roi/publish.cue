@@ -73,7 +73,7 @@ states: publish: {
 	}
 }
 
-_judged: [for id in vars.order if vars.work[id].judged && vars.progress[id].proof == "proved" {id}]
+_judged: [for id in vars.judged if vars.progress[id].proof == "proved" {id}]
 
 _askHandoff: {
 	doc: "Ask the operator to hand off what a partial checkpoint passed."

@@ -55,7 +55,7 @@ _review: {
 	instruct: strings.Join([
 		_briefText,
 		for id in vars.scope for line in [
-			(_planText & {#plan: vars.plans[id]}).out,
+			(_planText & {#plan: _plans[id]}).out,
 			if len(vars.work[id].paths) > 0 {"  changed: \(strings.Join(vars.work[id].paths, ", "))"},
 		] {line},
 		"\(#question) `\(_diffCommand)` shows them; change no file.",

@@ -3,6 +3,7 @@
 package roi
 
 import (
+	"encoding/json"
 	"list"
 
 	"github.com/machine/machine/spec/agents"
@@ -70,13 +71,13 @@ vars: {
 	// What was lost in reading plan text.
 	warnings: [...string]
 
-	// By id, the newest revision of each plan.
+	// By id, the newest revision of each plan, as JSON: a step then pays only for the plans that it reads.
 	plans: {...}
 	// The plans that are not superseded: dependencies first, then by wave.
 	order: [...string]
 	// By id: {name, revision, orientation, proof, trust}. Any proof but "proved" says why one is owed.
 	progress: {...}
-	// By id: {paths, clean, stat, tree, run_number, independent, judged}.
+	// By id: {paths, clean, stat, tree, run_number, independent}.
 	work: {...}
 
 	// ROI's runs are numbered within the mission. One at most is live.
@@ -95,6 +96,8 @@ vars: {
 
 	// The plans under review or judgment.
 	scope: [...string]
+	// Those whose present proof has been passed.
+	judged: [...string]
 	reviews: {...}
 	verdict: {...}
 	handoffs: [...{...}]
@@ -112,12 +115,12 @@ rules: {
 	spec_reviewed: {from: "working", to: "verify_gate", through: "spec_review"}
 	quality_reviewed: {from: "working", to: "verify_gate", through: "quality_review"}
 	oriented: {to: "proved", through: "working", doc: "A proof follows a checkpoint."}
-	in_a_run: {to: "go", through: "planned"}
-	handed_off: {to: "handoff_gate", through: "go"}
 }
 
 #Text: =~"\\S"
 #Texts: [#Text, ...#Text]
+
+_plans: {for id, text in vars.plans {(id): json.Unmarshal(text)}}
 
 // The plans that need planning orientation, and those that need proof, in the order of work.
 _unoriented: [for id in vars.order if vars.progress[id].orientation != "current" {id}]

@@ -13,20 +13,22 @@ states: "run": {
 _create: {
 	doc: "Begin a run of all the plans."
 	// A claim was about another run. What the program proved, it proves again before any review.
-	let claimed = [for id in vars.order let p = vars.progress[id] if p.proof == "proved" && p.trust != "mcp_verified" {id}]
-	next: [{
-		to: "planned"
-		set: [
-			for k, v in {run_number: vars.run_number + 1, run_status: "live", checkpoint: {}, verdict: {}, publication: {}} {{path: [k], value: v}},
-			for id in claimed {{path: ["progress", id, "proof"], value: "proved_in_earlier_run"}},
-			for id in vars.order if vars.work[id].judged {{path: ["work", id, "judged"], value: false}},
-		]
-		say: strings.Join([
-			"run_id: run-\(vars.run_number+1)",
-			if vars.run_number > 0 {"prior_run_id: \(_runID)"},
-			"plan_revisions: \(strings.Join([for id in vars.order {"\(id)@\(vars.progress[id].revision)"}], ", "))",
-		], "\n")
-	}]
+	let claimed = [for id in vars.order let p = vars.progress[id] if p.trust == "agent_claimed" if p.proof == "proved" {id}]
+	let owed = [for id in vars.order let p = vars.progress[id] if p.proof != "proved" || p.trust == "agent_claimed" {id}]
+	let number = vars.run_number + 1
+	let begun = [
+		for k, v in {run_number: number, run_status: "live", checkpoint: {}, verdict: {}, publication: {}, judged: []} {{path: [k], value: v}},
+		for id in claimed {{path: ["progress", id, "proof"], value: "proved_in_earlier_run"}},
+	]
+	let report = strings.Join([
+		"run_id: run-\(number)",
+		if number > 1 {"prior_run_id: \(_runID)"},
+		"plan_revisions: \(strings.Join([for id in vars.order {"\(id)@\(vars.progress[id].revision)"}], ", "))",
+	], "\n")
+	next: [
+		{when: len(owed) > 0, to: "go", set: [for c in begun {c}, {path: ["unit"], value: owed[0]}], say: report},
+		{to: "choosing", set: begun, say: report},
+	]
 }
 
 on: run_cancel: {

@@ -8,7 +8,7 @@ import (
 // What the operator is shown of the plans in scope.
 _evidenceText: strings.Join([
 	_briefText,
-	for id in vars.scope let plan = vars.plans[id] let w = vars.work[id] for line in [
+	for id in vars.scope let plan = _plans[id] let w = vars.work[id] for line in [
 		"Plan \(id)@\(plan.revision): \(plan.name)",
 		"  proof: \(vars.progress[id].trust)\([if w.tree != vars.tree {", on an earlier tree"}, ""][0])",
 		for t in plan.verification_targets {"  target: \(t)"},
@@ -57,7 +57,7 @@ states: verify_gate: {
 	let ids = [if len(given.scope_plan_ids) > 0 {given.scope_plan_ids}, vars.scope][0]
 	let foreign = (_lacking & {#of: ids, #in: vars.scope}).out
 	let claimed = [for id in ids if list.Contains(_claimed, id) {id}]
-	let unreviewed = [for id in ids if (_hasContract & {#plan: vars.plans[id]}).out && !vars.work[id].independent {id}]
+	let unreviewed = [for id in ids if (_hasContract & {#plan: _plans[id]}).out && !vars.work[id].independent {id}]
 	let record = {
 		verdict:         given.verdict
 		notes:           given.notes
@@ -67,7 +67,7 @@ states: verify_gate: {
 		trust: [if len(claimed) > 0 {"agent_claimed"}, "mcp_verified"][0]
 		tree: vars.tree
 	}
-	let judged = [
+	let unpassed = [
 		{path: ["verdict"], value: record},
 		{path: ["feedback"], value: "the verdict is \(given.verdict): \(given.notes)"},
 	]
@@ -79,8 +79,8 @@ states: verify_gate: {
 			to:     "verify_gate"
 			refuse: "allow_partial_verification goes with verdict=pass and scope_plan_ids"
 		},
-		{when: given.verdict == "inconclusive", to: "edit", set: judged},
-		{when: given.verdict != "pass", to: "edit", set: list.Concat([judged, (_owe & {#ids: ids, #why: "verification_fail"}).out])},
+		{when: given.verdict == "inconclusive", to: "edit", set: unpassed},
+		{when: given.verdict != "pass", to: "edit", set: list.Concat([unpassed, (_owe & {#ids: ids, #why: "verification_fail"}).out])},
 		{
 			when: !partial && len((_lacking & {#of: vars.order, #in: ids}).out) > 0
 			to:     "verify_gate"
@@ -105,7 +105,7 @@ states: confirming: _oracle & {#self: "confirming", #done: "passed", #failed: "c
 
 states: passed: {
 	let record = vars.pending
-	let recorded = [{path: ["verdict"], value: record}, for id in record.plan_ids {{path: ["work", id, "judged"], value: true}}]
+	let recorded = {verdict: record, judged: (_union & {#of: [vars.judged, record.plan_ids]}).out}
 	next: [
 		{when: record.partial_mission, to: "choosing", set: recorded},
 		{to: "completed", set: recorded},
