@@ -1,6 +1,7 @@
 package roi
 
 import (
+	"encoding/json"
 	"list"
 	"strings"
 )
@@ -12,7 +13,7 @@ states: choosing: next: [
 
 _unitText: strings.Join([
 	_briefText,
-	(_planText & {#plan: _plans[vars.unit]}).out,
+	(_planText & {#plan: json.Unmarshal(vars.plans[vars.unit])}).out,
 	if vars.feedback != "" {"Came back: \(vars.feedback)"},
 ], "\n")
 
@@ -34,7 +35,7 @@ states: go: {
 
 states: working: {
 	doc: "The go stage, under a checkpoint."
-	let plan = _plans[vars.unit]
+	let plan = json.Unmarshal(vars.plans[vars.unit])
 	instruct: strings.Join([
 		_unitText,
 		if _open {"Do the work. Then step `evidence_record result=pass run_oracles=true`, and the targets are run for you."},
@@ -93,7 +94,7 @@ _refresh: {
 		observed_owner_seam_ids?: [...string]
 	}
 	let id = [if data.plan_id != _|_ {data.plan_id}, vars.unit][0]
-	let plan = _plans[id]
+	let plan = json.Unmarshal(vars.plans[id])
 	let class = [if data.action_class != _|_ {data.action_class}, if len(plan.actions) == 0 {"verifier_execution"}, "implementation"][0]
 	let verifying = strings.HasPrefix(class, "verifier_")
 	let declared = [if verifying {plan.verification_targets}, plan.actions][0]

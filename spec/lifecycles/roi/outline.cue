@@ -29,7 +29,7 @@ states: outline: {
 			    \(strings.Replace(example, "\n", "\n    ", -1))
 			"""},
 		if len(_unoriented) > 0 {
-			let plan = _plans[_unoriented[0]]
+			let plan = json.Unmarshal(vars.plans[_unoriented[0]])
 			strings.Join([
 				"Plans that need planning orientation: \(strings.Join(_unoriented, ", ")).",
 				(_planText & {#plan: plan}).out,
@@ -96,7 +96,7 @@ on: plan_revise: _storePlans & {
 		reaffirm?: #Text
 	}
 	let known = vars.plans[data.plan_id] != _|_
-	let old = _plans[data.plan_id]
+	let old = json.Unmarshal(vars.plans[data.plan_id])
 	let given = {for k, v in data if k !~ "^(plan_id|plan_revision|reaffirm)$" {(k): v}}
 	let structural = [for k, _ in given if k !~ "^(wave|status|planning_orientation)$" {k}]
 	#plans: [if known {

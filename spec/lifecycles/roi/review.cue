@@ -1,6 +1,9 @@
 package roi
 
-import "strings"
+import (
+	"encoding/json"
+	"strings"
+)
 
 // The plans in scope that the program proved on another tree or in another run. Later work may have broken them.
 _dated: [for id in vars.scope if vars.progress[id].trust == "mcp_verified"
@@ -55,7 +58,7 @@ _review: {
 	instruct: strings.Join([
 		_briefText,
 		for id in vars.scope for line in [
-			(_planText & {#plan: _plans[id]}).out,
+			(_planText & {#plan: json.Unmarshal(vars.plans[id])}).out,
 			if len(vars.work[id].paths) > 0 {"  changed: \(strings.Join(vars.work[id].paths, ", "))"},
 		] {line},
 		"\(#question) `\(_diffCommand)` shows them; change no file.",
