@@ -15,8 +15,8 @@ states: {
 		continue: next: [{to: "checking", set: _resumed}]
 		verdict: _verdict
 		stall:   _stall
-		retry:   _retry & {#capped: false}
-		skip:    _skip
+		retry: _retry & {#capped: false}
+		skip: _skip
 	}}
 }
 

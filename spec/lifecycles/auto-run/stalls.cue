@@ -23,7 +23,7 @@ _stalled: {
 
 _retry: {
 	#capped: bool
-	doc: "A stalled unit gets another attempt."
+	doc:     "A stalled unit gets another attempt."
 	data: unit!: string
 	let u = vars.units[data.unit]
 	let spent = "\(data.unit) has stalled \(u.stalls) times (\(u.last_error))"

@@ -23,8 +23,8 @@ states: working: {
 		verdict:  _verdict
 		fixed:    _fixed
 		stall:    _stall
-		retry:    _retry & {#capped: true}
-		skip:     _skip
+		retry: _retry & {#capped: true}
+		skip: _skip
 		tick: {doc: "Looks for stalled units and the time cap.", next: [{to: "checking"}]}
 		pause: _pause & {#to: "work_paused"}
 	}

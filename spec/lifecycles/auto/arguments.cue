@@ -40,7 +40,6 @@ states: arriving: {
 		{when: !freeform && !whole && parsed.problem != "", invalid: parsed.problem},
 		{when: fanout && len(given) == 0, invalid: "fanout needs plans: args='fanout PLAN…'"},
 		{when: phrase == "" && parsed.values.recipe != _|_, invalid: "--recipe needs a plan: args='PLAN --recipe NAME'"},
-		{when: len(found.plans) == 0 && !freeform && len(*found.earlier | []) == 0, to: "detecting", set: found},
 		{to: "tidying", set: found},
 	]
 }

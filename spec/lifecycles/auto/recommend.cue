@@ -52,7 +52,7 @@ states: recommending: {
 	let entry = vars.recommendation.recipe_or_entry
 	next: [
 		{when: vars.recommendation.kind == "recipe", to: "goal_setting"},
-		{to: "routed", say: "Run `\(entry)`.", set: outcome: {action: "skill", command: entry}},
+		{to: "routed", say: "\(vars.headline)\nRun `\(entry)`.", set: outcome: {action: "skill", command: entry}},
 	]
 }
 
