@@ -13,7 +13,7 @@ func TestDocLists(t *testing.T) {
 	for name, c := range map[string]struct{ text, want string }{
 		"markdown": {"## Steps\n- Add x\n* Drop src/**/y\n\n---\n## Tests\n1. make\n", both},
 		"labels":   {"\ufeff**STEPS:**\r\nsome prose\r\n2) Add `x`\r\n- [ ]\u00a0Drop\r\n  src/**/y\r\nTests:\r\n• make", both},
-		"quoted":   {"> # Steps\n> - **Add** x\n> - Drop src/**/y\n> # Tests\n> - make", both},
+		"quoted":   {"> # Steps\n> \x1b[1m- **Add**\x1b[0m x\n> - Drop src/**/y\n> # Tests\n> - make", both},
 		"fenced":   {"```md\nSteps:\n- Add x\n- Drop src/**/y\nTests:\n- make\n```\n", both},
 		"nested":   {"Steps:\n- Add x\n- Tests:\n  - make\n- Drop src/**/y", both},
 		"prose":    {"What we do next\nStep 1: Add x\n  Test: make\n- step 2: Drop y", bare},

@@ -32,6 +32,7 @@ type Line struct {
 func Loose(text string, marker *regexp.Regexp) []Line {
 	bullet := regexp.MustCompile(`^([-*+•]|\d+[.)])\s+(\[[ xX]?\]\s+)?`)
 	hashes := regexp.MustCompile(`^#+\s+`)
+	text = regexp.MustCompile(`\x1b\[[0-9;]*m`).ReplaceAllString(text, "") // colours, if copied from a terminal
 	var (
 		lines []Line
 		fence string

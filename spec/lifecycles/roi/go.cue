@@ -1,7 +1,6 @@
 package roi
 
 import (
-	"encoding/json"
 	"list"
 	"strings"
 )
@@ -13,7 +12,7 @@ states: choosing: next: [
 
 _unitText: strings.Join([
 	_briefText,
-	(_planText & {#plan: json.Unmarshal(vars.plans[vars.unit])}).out,
+	(_planText & {#plan: vars.plans[vars.unit]}).out,
 	if vars.feedback != "" {"Came back: \(vars.feedback)"},
 ], "\n")
 
@@ -35,7 +34,7 @@ states: go: {
 
 states: working: {
 	doc: "The go stage, under a checkpoint."
-	let plan = json.Unmarshal(vars.plans[vars.unit])
+	let plan = vars.plans[vars.unit]
 	instruct: strings.Join([
 		_unitText,
 		if _open {"Do the work. Then step `evidence_record result=pass run_oracles=true`, and the targets are run for you."},
@@ -94,7 +93,7 @@ _refresh: {
 		observed_owner_seam_ids?: [...string]
 	}
 	let id = [if data.plan_id != _|_ {data.plan_id}, vars.unit][0]
-	let plan = json.Unmarshal(vars.plans[id])
+	let plan = vars.plans[id]
 	let class = [if data.action_class != _|_ {data.action_class}, if len(plan.actions) == 0 {"verifier_execution"}, "implementation"][0]
 	let verifying = strings.HasPrefix(class, "verifier_")
 	let declared = [if verifying {plan.verification_targets}, plan.actions][0]

@@ -27,7 +27,7 @@ _normalized: {
 	#name: string
 	let steps = #read.lists.actions.items
 	let targets = #read.lists.targets.items
-	let lastWave = list.Max([0, for p in _plans {p.wave}])
+	let lastWave = list.Max([0, for p in vars.plans {p.wave}])
 
 	unusable: !#read.ok || #read.text !~ "\\S"
 	problem: [if !#read.ok {#read.problem}, "\(#name) is empty; write the plan there first"][0]

@@ -1,7 +1,6 @@
 package roi
 
 import (
-	"encoding/json"
 	"list"
 	"regexp"
 	"strconv"
@@ -29,7 +28,7 @@ states: outline: {
 			    \(strings.Replace(example, "\n", "\n    ", -1))
 			"""},
 		if len(_unoriented) > 0 {
-			let plan = json.Unmarshal(vars.plans[_unoriented[0]])
+			let plan = vars.plans[_unoriented[0]]
 			strings.Join([
 				"Plans that need planning orientation: \(strings.Join(_unoriented, ", ")).",
 				(_planText & {#plan: plan}).out,
@@ -96,7 +95,7 @@ on: plan_revise: _storePlans & {
 		reaffirm?: #Text
 	}
 	let known = vars.plans[data.plan_id] != _|_
-	let old = json.Unmarshal(vars.plans[data.plan_id])
+	let old = vars.plans[data.plan_id]
 	let given = {for k, v in data if k !~ "^(plan_id|plan_revision|reaffirm)$" {(k): v}}
 	let structural = [for k, _ in given if k !~ "^(wave|status|planning_orientation)$" {k}]
 	#plans: [if known {
@@ -131,7 +130,7 @@ _storePlans: {
 	let vouched = [if #oriented for p in #plans if p.planning_orientation != _|_ {p}]
 	let targets = (_union & {#of: [for p in vouched {p.verification_targets}]}).out
 	let programs = [for t in targets if t =~ "^[\\pL_][\\w.+-]*(\\s|$)" {regexp.Find("^\\S+", t)}]
-	let all = list.Concat([[for id, p in _plans {[for q in #plans if q.id == id {q}, p][0]}], [for p in #plans if p.revision == 1 {p}]])
+	let all = list.Concat([[for id, p in vars.plans {[for q in #plans if q.id == id {q}, p][0]}], [for p in #plans if p.revision == 1 {p}]])
 	do: {
 		order: {
 			effect: "graph.order"
@@ -199,7 +198,7 @@ _store: {
 	#orientation: string
 	let worked = [if #plan.revision > 1 {vars.progress[#plan.id].trust != ""}, false][0]
 	out: [
-		{path: ["plans", #plan.id], value: json.Marshal(#plan)},
+		{path: ["plans", #plan.id], value: #plan},
 		{path: ["progress", #plan.id], value: {
 			name:        #plan.name
 			revision:    #plan.revision

@@ -1,7 +1,6 @@
 package roi
 
 import (
-	"encoding/json"
 	"list"
 	"strings"
 )
@@ -59,7 +58,7 @@ _recordProof: {
 	}
 	do: tree: _look
 	let id = vars.unit
-	let plan = json.Unmarshal(vars.plans[id])
+	let plan = vars.plans[id]
 	let seen = do.tree.out
 	let claims = data.oracles_ok != _|_ || data.oracles_run != _|_
 	let observed = [if data.run_oracles != _|_ {data.run_oracles}, _strict && !claims][0]
@@ -178,7 +177,7 @@ _oracle: {
 		if len(result.modified) > 0 {"changed \(strings.Join(result.modified, ", ")) as it ran"},
 	]
 	let littered = {path: ["litter"], value: list.Concat([vars.litter, result.created])}
-	let hit = [for id in #ids if list.Contains(json.Unmarshal(vars.plans[id]).verification_targets, target) {id}]
+	let hit = [for id in #ids if list.Contains(vars.plans[id].verification_targets, target) {id}]
 	next: [
 		{
 			when: len(faults) > 0
@@ -202,5 +201,5 @@ _oracle: {
 // The targets of the plans #ids, to be run on the tree as it is accounted for.
 _oraclesOf: {
 	#ids: _
-	out: {commands: (_union & {#of: [for id in #ids {json.Unmarshal(vars.plans[id]).verification_targets}]}).out, tree: vars.tree}
+	out: {commands: (_union & {#of: [for id in #ids {vars.plans[id].verification_targets}]}).out, tree: vars.tree}
 }

@@ -1,9 +1,6 @@
 package roi
 
-import (
-	"encoding/json"
-	"strings"
-)
+import "strings"
 
 // The plans in scope that the program proved on another tree or in another run. Later work may have broken them.
 _dated: [for id in vars.scope if vars.progress[id].trust == "mcp_verified"
@@ -58,7 +55,7 @@ _review: {
 	instruct: strings.Join([
 		_briefText,
 		for id in vars.scope for line in [
-			(_planText & {#plan: json.Unmarshal(vars.plans[id])}).out,
+			(_planText & {#plan: vars.plans[id]}).out,
 			if len(vars.work[id].paths) > 0 {"  changed: \(strings.Join(vars.work[id].paths, ", "))"},
 		] {line},
 		"\(#question) `\(_diffCommand)` shows them; change no file.",

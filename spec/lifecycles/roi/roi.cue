@@ -3,7 +3,6 @@
 package roi
 
 import (
-	"encoding/json"
 	"list"
 
 	"github.com/machine/machine/spec/agents"
@@ -71,7 +70,7 @@ vars: {
 	// What was lost in reading plan text.
 	warnings: [...string]
 
-	// By id, the newest revision of each plan, as JSON: a step then pays only for the plans that it reads.
+	// By id, the newest revision of each plan.
 	plans: {...}
 	// The plans that are not superseded: dependencies first, then by wave.
 	order: [...string]
@@ -119,8 +118,6 @@ rules: {
 
 #Text: =~"\\S"
 #Texts: [#Text, ...#Text]
-
-_plans: {for id, text in vars.plans {(id): json.Unmarshal(text)}}
 
 // The plans that need planning orientation, and those that need proof, in the order of work.
 _unoriented: [for id in vars.order if vars.progress[id].orientation != "current" {id}]

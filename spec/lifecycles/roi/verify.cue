@@ -1,7 +1,6 @@
 package roi
 
 import (
-	"encoding/json"
 	"list"
 	"strings"
 )
@@ -9,7 +8,7 @@ import (
 // What the operator is shown of the plans in scope.
 _evidenceText: strings.Join([
 	_briefText,
-	for id in vars.scope let plan = json.Unmarshal(vars.plans[id]) let w = vars.work[id] for line in [
+	for id in vars.scope let plan = vars.plans[id] let w = vars.work[id] for line in [
 		"Plan \(id)@\(plan.revision): \(plan.name)",
 		"  proof: \(vars.progress[id].trust)\([if w.tree != vars.tree {", on an earlier tree"}, ""][0])",
 		for t in plan.verification_targets {"  target: \(t)"},
@@ -58,7 +57,7 @@ states: verify_gate: {
 	let ids = [if len(given.scope_plan_ids) > 0 {given.scope_plan_ids}, vars.scope][0]
 	let foreign = (_lacking & {#of: ids, #in: vars.scope}).out
 	let claimed = [for id in ids if list.Contains(_claimed, id) {id}]
-	let unreviewed = [for id in ids if (_hasContract & {#plan: json.Unmarshal(vars.plans[id])}).out && !vars.work[id].independent {id}]
+	let unreviewed = [for id in ids if (_hasContract & {#plan: vars.plans[id]}).out && !vars.work[id].independent {id}]
 	let record = {
 		verdict:         given.verdict
 		notes:           given.notes
