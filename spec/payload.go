@@ -216,6 +216,8 @@ func misfits(v cue.Value, at string, errs *Errors) {
 	switch given, allowed := alternatives(reasons); {
 	case strings.HasPrefix(reason, "incomplete value"), strings.HasPrefix(reason, "field is required"):
 		errs.add("", "", "%s is missing", at)
+	case strings.HasSuffix(reason, `(out of bound =~"\\S")`):
+		errs.add("", "", "%s cannot be blank", at)
 	case allowed != nil:
 		errs.add("", Suggest(given, allowed), "%s cannot be %q: it is one of %s", at, given, strings.Join(allowed, ", "))
 	default:

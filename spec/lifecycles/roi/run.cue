@@ -36,6 +36,7 @@ on: run_cancel: {
 	do: tree: _look & {when: _open}
 	next: [
 		{when: vars.run_status != "live", say: "noop: no run is live"},
+		{when: len(_unoriented) > 0, to: "outline", set: _endLiveRun, say: "cancelled_run_id: \(_runID)"},
 		{
 			to: "cancelled"
 			set: [

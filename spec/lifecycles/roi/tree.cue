@@ -68,6 +68,7 @@ _settle: {
 		for c in _close {c},
 		if len(changed) > 0 {{path: ["tree"], value: #seen.tree}},
 		if _open {{path: ["work", vars.unit, "paths"], value: (_union & {#of: [vars.work[vars.unit].paths, changed]}).out}},
+		if _open && len(changed) > 0 if vars.progress[vars.unit].proof == "proved" {{path: ["progress", vars.unit, "proof"], value: "stale_tree"}},
 		if !_open && len(changed) > 0 for c in [
 			{path: ["stray"], value: (_union & {#of: [vars.stray, changed]}).out},
 			for id, p in vars.progress if p.orientation == "current" {{path: ["progress", id, "orientation"], value: "stale"}},

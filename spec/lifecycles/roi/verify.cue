@@ -14,6 +14,9 @@ _evidenceText: strings.Join([
 		for t in plan.verification_targets {"  target: \(t)"},
 		if len(w.paths) > 0 {"  changed: \(strings.Join(w.paths, ", "))"},
 	] {line},
+	for id, p in vars.progress if p.proof == "superseded" {
+		"Superseded: \(id) (\(p.name))\([if len(vars.work[id].paths) > 0 {", which changed \(strings.Join(vars.work[id].paths, ", "))"}, ""][0])"
+	},
 	if len(vars.stray) > 0 {"Changed outside any checkpoint: \(strings.Join(vars.stray, ", "))"},
 	if len(vars.litter) > 0 {"Made by targets, and not judged: \(strings.Join(vars.litter, ", "))"},
 	"Changes: \(_diffCommand)",
