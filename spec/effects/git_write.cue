@@ -72,8 +72,8 @@ effect: "git.merge": {
 		// Where the branch is now.
 		onto: string
 		// What it would become, and that commit's tree; "" for a conflict or a rewound branch.
-		commit:    string
-		tree:      string
+		commit: string
+		tree:   string
 		conflicts: {paths: [...string], text: string}
 	}
 }
