@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"github.com/machine/machine/machine/internal/store"
@@ -30,7 +29,10 @@ func (r *Runtime) Pinned(hash string) (*spec.Spec, error) {
 		return nil, err
 	}
 	var src spec.Source
-	if row == nil || json.Unmarshal(row.Source, &src) != nil {
+	if row != nil {
+		src, err = spec.DecodeSource(row.Source)
+	}
+	if row == nil || err != nil {
 		return nil, fmt.Errorf("the store in %s is damaged: the pinned spec %.12s cannot be read", r.Place.State, hash)
 	}
 	sp, err := spec.Restore(src, row.Compiled)
@@ -43,13 +45,9 @@ func (r *Runtime) pin(hash string, sp *spec.Spec) error {
 	if stored, err := r.store.Compiler(hash); err != nil || stored == compiler {
 		return err
 	}
-	source, err := json.Marshal(sp.Source)
-	if err != nil {
-		return err
-	}
 	compiled, err := sp.Compiled()
 	if err != nil {
 		return err
 	}
-	return r.store.PutSpec(store.Spec{Hash: hash, Source: source, Compiler: compiler, Compiled: compiled})
+	return r.store.PutSpec(store.Spec{Hash: hash, Source: string(sp.Source.Encode()), Compiler: compiler, Compiled: compiled})
 }

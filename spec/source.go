@@ -1,11 +1,8 @@
 package spec
 
 import (
-	"crypto/sha256"
 	"embed"
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -51,16 +48,6 @@ type File struct {
 	Package string `json:"package,omitempty"` // the shipped package it belongs to; empty for the lifecycle's own
 	Policy  bool   `json:"policy,omitempty"`
 	Text    string `json:"text"`
-}
-
-// Hash identifies the source by its content.
-func (s Source) Hash() string {
-	h := sha256.New()
-	for _, f := range s.Files {
-		fmt.Fprintf(h, "%q %q %t %d\n", f.Name, f.Package, f.Policy, len(f.Text))
-		io.WriteString(h, f.Text)
-	}
-	return fmt.Sprintf("%x", h.Sum(nil))
 }
 
 // Builtins lists the lifecycles that ship with the program.
@@ -189,7 +176,7 @@ func (s *Source) read(fsys fs.FS, names []string, prefix string, like File) erro
 			return fault("", "", "%s is larger than the limit of %d MiB", like.Name, maxSourceSize>>20)
 		}
 		text, err := fs.ReadFile(fsys, name)
-		if err == nil {
+		if err == nil && prefix != builtinPrefix {
 			text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
 		}
 		if err != nil {

@@ -6,8 +6,10 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"reflect"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -17,9 +19,13 @@ import (
 	"github.com/machine/machine/machine"
 )
 
-type cli struct {
+type globals struct {
 	Dirs []string `name:"directory" short:"C" sep:"none" placeholder:"DIR" help:"Run as if started in DIR."`
 	JSON bool     `help:"Print exactly one JSON object, on failure too."`
+}
+
+type cli struct {
+	globals
 
 	Start   startCmd   `cmd:"" group:"Runs" help:"Create a run and advance it to its first pause."`
 	Step    stepCmd    `cmd:"" group:"Runs" help:"Send an event and advance to the next pause."`
@@ -67,15 +73,27 @@ func run(args []string) int {
 	return a.exit(a.dispatch(args))
 }
 
-func newParser(c *cli, stdout, stderr io.Writer) *kong.Kong {
-	return kong.Must(c, kong.Name("machine"), kong.Writers(stdout, stderr),
+// newParser knows only the command that args name, if they name one:
+// reading all of them would take a tenth of a short call's time.
+func newParser(c *cli, stdout, stderr io.Writer, args ...string) *kong.Kong {
+	for len(args) > 2 && args[0] == "-C" {
+		args = args[2:]
+	}
+	var grammar any = c
+	var options []kong.Option
+	for field, value := range reflect.ValueOf(c).Elem().Fields() {
+		if name := strings.ToLower(field.Name); len(args) > 0 && name == args[0] && field.Tag.Get("group") != "" {
+			grammar, options = &c.globals, append(options, kong.DynamicCommand(name, field.Tag.Get("help"), "", value.Addr().Interface()))
+		}
+	}
+	return kong.Must(grammar, append(options, kong.Name("machine"), kong.Writers(stdout, stderr),
 		kong.Description("Step lifecycles that are declared in CUE: it holds the state, runs the checks, does the git work and stops where a person must decide."),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))...)
 }
 
 func (a *app) dispatch(args []string) error {
 	var c cli
-	parser := newParser(&c, a.stdout, a.stderr)
+	parser := newParser(&c, a.stdout, a.stderr, args...)
 	command, err := parser.Parse(flagsFirst(parser.Model.Node, args))
 	if err != nil {
 		return &machine.Error{Code: machine.Invalid, Message: err.Error(), Hint: usageHint(err)}

@@ -77,7 +77,25 @@ func replay(t *testing.T, sp *spec.Spec, from machine.Snapshot, inputs []machine
 func replayAll(t *testing.T, state string) {
 	for _, rec := range recordings(t, state) {
 		replay(t, rec.spec, machine.Snapshot{}, rec.inputs, rec.snapshot)
+		replay(t, unsliced(t, rec.spec), machine.Snapshot{}, rec.inputs, rec.snapshot)
 	}
+}
+
+// unsliced is sp without the plan by which a step parses only part of it.
+func unsliced(t *testing.T, sp *spec.Spec) *spec.Spec {
+	compiled, err := sp.Compiled()
+	if err != nil {
+		t.Fatal(err)
+	}
+	fields, err := data.Parse(compiled)
+	if err != nil || fields.Get("slicing") == nil {
+		t.Fatalf("the compiled spec has no slicing: %v", err)
+	}
+	whole, err := spec.Restore(sp.Source, fields.With("slicing", []byte("{}")).JSON())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return whole
 }
 
 // sendRandomEvents leaves a real run at each of its pauses, with events that no person approves.

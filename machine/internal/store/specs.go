@@ -4,14 +4,15 @@ import "github.com/ncruces/go-sqlite3"
 
 // A Spec is a pinned source, and what one version of the loader made of it.
 type Spec struct {
-	Hash, Compiler   string
-	Compiled, Source []byte
+	Hash, Compiler string
+	Compiled       []byte
+	Source         string
 }
 
 // Spec returns the spec with the given hash, or nil.
 func (s *Store) Spec(hash string) (spec *Spec, err error) {
 	err = s.query("SELECT compiler, compiled, source FROM specs WHERE hash = ?", func(row *sqlite3.Stmt) {
-		spec = &Spec{hash, row.ColumnText(0), row.ColumnBlob(1, nil), row.ColumnBlob(2, nil)}
+		spec = &Spec{hash, row.ColumnText(0), row.ColumnBlob(1, nil), row.ColumnText(2)}
 	}, hash)
 	return spec, err
 }

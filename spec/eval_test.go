@@ -1,0 +1,46 @@
+package spec_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/machine/machine/spec"
+)
+
+// choose gives the vars that pushing the door leads to, with next as its branches.
+func choose(t *testing.T, next, more, vars string) (spec.Choice, error) {
+	t.Helper()
+	s, err := load("door", map[string]string{"door.cue": strings.Replace(door, `[{when: true, to: "open"}]`, next, 1) + more})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s.Choose(s.State("closed").On[0], spec.Facts{Input: []byte(`{"who":{"name":"a"}}`), Vars: []byte(vars)})
+}
+
+func TestChoose(t *testing.T) {
+	const empty = `{"tries":0,"keys":[]}`
+	for _, c := range []struct{ name, next, more, vars, want string }{
+		{"a later fault does not matter", `[{when: vars.tries == 0, to: "open"}, {when: vars.keys[5].id == "", to: "open"}]`, "", empty, empty},
+		{"nor does an untaken set", `[{when: len(vars.keys) > 0, set: tries: div(1, len(vars.keys))}, {to: "open"}]`, "", empty, empty},
+		{"set sees the old vars", `[{to: "open", set: {tries: vars.tries + 1, keys: [{id: "\(vars.tries)"}]}}]`, "", empty, `{"tries":1,"keys":[{"id":"0"}]}`},
+		{"a path appends and changes", `[{to: "open", set: [{path: ["keys", 1], value: id: "b"}, {path: ["keys", 0, "id"], value: "c"}]}]`, "",
+			`{"tries":0,"keys":[{"id":"a"}]}`, `{"tries":0,"keys":[{"id":"c"},{"id":"b"}]}`},
+		{"no default leaks into stored data", `[{to: "open", set: tries: len(vars.m)}]`, "vars: m: *{a: 1} | {[string]: int}", `{"m":{"b":2}}`, `{"m":{"b":2},"tries":1}`},
+		{"references chain", `[{when: _a.tries != _|_, to: "open", set: tries: 7}, {to: "open"}]`, "_a: _b.c\n_b: c: _d\n_d: vars", empty, `{"tries":7,"keys":[]}`},
+		{"states see each other", `[{to: "open", set: tries: states.open._n}]`, "states: open: _n: _more\n_more: 4", empty, `{"tries":4,"keys":[]}`},
+	} {
+		if got, err := choose(t, c.next, c.more, c.vars); err != nil || string(got.Vars) != c.want {
+			t.Errorf("%s: got %s, %v; want %s", c.name, got.Vars, err, c.want)
+		}
+	}
+	for next, want := range map[string]string{
+		`[{when: vars.keys[0].id == "", to: "open"}, {to: "open"}]`:            "cannot evaluate when",
+		`[{when: do.oil.out.exit == 0, to: "open"}, {to: "open"}]`:             "cannot evaluate when",
+		`[{to: "open", set: keys: [{id: vars.tries}]}]`:                        "set does not fit",
+		`[{to: "open", set: [{path: ["keys", 3], value: id: "x"}]}]`:           "outside a list of 0",
+		`[{to: "open", set: keys: [{id: "x", "k\(vars.tries)": vars.tries}]}]`: `unknown key "vars.keys[0].k0"`,
+	} {
+		_, err := choose(t, next, "", empty)
+		wantFault(t, err, ".machine/door.cue:9:", want)
+	}
+}
