@@ -23,6 +23,10 @@ func cases() []*row {
 		{name: "status", scene: task, args: words("status T1"), most: 1.6},
 		{name: "hook", scene: task, args: words("hook claude"), stdin: hook, most: 1.6},
 		{name: "step task", scene: task, args: words("step T1 abort"), most: 3, mostMiB: 60},
+		{name: "hook, shell, 10,000 runs", scene: crowded, args: words("hook claude"), most: 1.6,
+			stdin: `{"hook_event_name": "PreToolUse", "session_id": "bench", "tool_name": "Bash", "tool_input": {"command": "cd ../repo.worktrees/T1 && go test ./... 2>&1 | tail -5"}}`},
+		{name: "hook, stop, 10,000 runs", scene: &scene{setup: startTask, fill: finishedRuns, reset: "rm -f .git/machine/runs/T1/hook.json"}, args: words("hook claude"), most: 1.6,
+			stdin: `{"hook_event_name": "Stop", "session_id": "bench", "last_assistant_message": "Done."}`},
 		{name: "step task to a stage", scene: &scene{setup: startTask + "cd ../repo.worktrees/T1; mkdir src t; touch t/a; machine step T1 red expect=missing; touch src/fixed; machine step T1 green"},
 			args: words("step T1 rework"), mostMiB: 60},
 	}
