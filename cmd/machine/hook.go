@@ -24,7 +24,7 @@ Example:
 func (c hookCmd) Run(a *app) error {
 	h, err := harness.Named(c.Harness)
 	if err != nil {
-		return err
+		return invalid("%v", err)
 	}
 	now, err := clock()
 	if err != nil {

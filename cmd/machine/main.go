@@ -92,6 +92,10 @@ func newParser(c *cli, stdout, stderr io.Writer, args ...string) *kong.Kong {
 }
 
 func (a *app) dispatch(args []string) error {
+	// A hook runs before every tool call, and need not pay for building the parser.
+	if len(args) == 2 && args[0] == "hook" && !strings.HasPrefix(args[1], "-") {
+		return hookCmd{args[1]}.Run(a)
+	}
 	var c cli
 	parser := newParser(&c, a.stdout, a.stderr, args...)
 	command, err := parser.Parse(flagsFirst(parser.Model.Node, args))

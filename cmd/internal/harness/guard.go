@@ -61,7 +61,7 @@ func (g guard) write(path string) string {
 	if i := slices.IndexFunc(holders, permitted); i >= 0 && holders[i].own {
 		return ""
 	}
-	if checkoutOf(g.Place, path) == g.Place.Root {
+	if g.checkoutOf(path) == g.Place.Root {
 		if r := g.first(func(r *run) bool { return r.own && r.inWorktree() }); r != nil {
 			return fmt.Sprintf("%s is in the main checkout, and you work on run %s in a worktree. Write %s instead. %s",
 				path, r.Run, filepath.Join(r.dir(), below(g.Place.Root, path)), r.moves())
@@ -92,10 +92,10 @@ func (r *run) permits(path string) bool {
 // Where the conversation's own runs have a say, no other's counts.
 func (g guard) holders(path string) []*run {
 	var own, others []*run
-	top := checkoutOf(g.Place, path)
+	top := g.checkoutOf(path)
 	for _, r := range g.runs {
 		frozen := r.Phase == machine.AtGate && r.Bound != nil
-		if r.View.Scope == nil && !frozen || !within(r.dir(), path) || checkoutOf(g.Place, r.dir()) != top {
+		if r.View.Scope == nil && !frozen || !within(r.dir(), path) || g.checkoutOf(r.dir()) != top {
 			continue
 		}
 		if r.own {
@@ -121,7 +121,7 @@ func (g guard) protected(path string) string {
 		return ""
 	}
 	isSpec := func(top string) bool { return top != "" && within(physical(filepath.Join(top, spec.Folder)), path) }
-	if !isSpec(g.Place.Root) && (!isSpec(checkoutOf(g.Place, path)) || slices.ContainsFunc(g.holders(path), func(r *run) bool { return r.isAboutSpecs() })) {
+	if !isSpec(g.Place.Root) && (!isSpec(g.checkoutOf(path)) || slices.ContainsFunc(g.holders(path), func(r *run) bool { return r.isAboutSpecs() })) {
 		return ""
 	}
 	return fmt.Sprintf("%s is part of the lifecycles, which may not change while you have a run. Finish it first, or ask a person for the change. %s. %s",
@@ -142,7 +142,7 @@ func (g guard) read(path string) string {
 		dir := r.dir()
 		if !slices.Contains(holders, r) {
 			// The main checkout has the same files. An agent that works in the worktree may not read them there.
-			if dir = g.Place.Root; !r.own || !within(r.dir(), physical(g.Dir)) || checkoutOf(g.Place, path) != dir {
+			if dir = g.Place.Root; !r.own || !within(r.dir(), physical(g.Dir)) || g.checkoutOf(path) != dir {
 				continue
 			}
 		}

@@ -109,7 +109,7 @@ func (g guard) isScratch(path string) bool {
 		name = physical(name)
 		temporary := func(dir string) bool { dir = physical(dir); return name != dir && within(dir, name) }
 		overlaps := func(dir string) bool { return within(dir, name) || within(name, dir) }
-		if !slices.ContainsFunc([]string{os.TempDir(), "/tmp", "/var/tmp"}, temporary) || slices.ContainsFunc(project, overlaps) || checkoutOf(g.Place, name) != "" {
+		if !slices.ContainsFunc([]string{os.TempDir(), "/tmp", "/var/tmp"}, temporary) || slices.ContainsFunc(project, overlaps) || g.checkoutOf(name) != "" {
 			return false
 		}
 	}

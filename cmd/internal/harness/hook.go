@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -34,12 +33,6 @@ type hook struct {
 	commands []shell.Command // of a shell tool
 	repos    []*repo
 	warnings []string
-}
-
-// A repo is a store that the event may concern.
-type repo struct {
-	*machine.Runtime
-	runs []*run // the unfinished ones, newest first
 }
 
 // Hook answers one event. The only error is a tool call that cannot be read, which
@@ -97,7 +90,11 @@ func (k *hook) look(h Harness, host Host) {
 	}
 	var seen []string
 	for _, path := range slices.Compact(paths) {
-		place, ok := nearestStore(physical(path))
+		path = physical(path)
+		if slices.ContainsFunc(k.repos, func(r *repo) bool { return r.Place.Dir == path || r.Place.Root == path }) {
+			continue
+		}
+		place, ok := nearestStore(path)
 		if !ok || slices.Contains(seen, place.State) {
 			continue
 		}
@@ -107,7 +104,7 @@ func (k *hook) look(h Harness, host Host) {
 			k.warn(err)
 			continue
 		}
-		r := &repo{Runtime: runtime}
+		r := &repo{Runtime: runtime, tops: map[string]string{}}
 		r.runs = k.list(r, machine.Filter{Unfinished: true})
 		k.repos = append(k.repos, r)
 	}
@@ -161,25 +158,4 @@ func (k *hook) close() {
 	for _, r := range k.repos {
 		r.Close() // every write is already on disk
 	}
-}
-
-// nearestStore looks upwards from path, out of submodules too.
-func nearestStore(path string) (machine.Place, bool) {
-	for filepath.IsAbs(path) {
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			if place, err := machine.Locate(path, os.Getenv("MACHINE_STATE")); err == nil {
-				if _, err := os.Lstat(place.State); err == nil {
-					return place, true
-				}
-				if within(place.Root, path) {
-					path = place.Root
-				}
-			}
-		}
-		if path == filepath.Dir(path) {
-			break
-		}
-		path = filepath.Dir(path)
-	}
-	return machine.Place{}, false
 }

@@ -5,8 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/machine/machine/machine"
 )
 
 // maxLinks ends a loop of symbolic links, as the kernel does.
@@ -65,20 +63,4 @@ func within(dir, path string) bool {
 func below(dir, path string) string {
 	rel, _ := filepath.Rel(dir, path) // both are absolute
 	return filepath.ToSlash(rel)
-}
-
-// checkoutOf gives the top of the checkout of p's repository that holds path, or "".
-// Worktrees may lie inside the main checkout; a submodule is part of the checkout around it.
-func checkoutOf(p machine.Place, path string) string {
-	for dir := path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if dir == p.Root {
-			return dir
-		}
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			if other, err := machine.Locate(dir, ""); err == nil && other.Root == p.Root {
-				return dir
-			}
-		}
-	}
-	return ""
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/machine/machine/machine"
 )
@@ -14,11 +15,18 @@ import (
 type run struct {
 	machine.Report
 	repo *repo
-	own  bool // the conversation owns it, or was started to work on it
+	own  bool          // the conversation owns it, or was started to work on it
+	dir  func() string // the folder of its latest scope, or ""
 }
 
 func newRun(in *repo, report machine.Report, session string) *run {
 	r := &run{Report: report, repo: in}
+	r.dir = sync.OnceValue(func() string {
+		if r.Checkout == "" {
+			return ""
+		}
+		return physical(absolute(r.Dir, r.Checkout))
+	})
 	if r.Owner == "" {
 		r.Owner = r.note().Stepper
 	}
@@ -26,20 +34,9 @@ func newRun(in *repo, report machine.Report, session string) *run {
 	return r
 }
 
-// dir is the folder of the run's latest scope, or "".
-func (r *run) dir() string {
-	if r.Checkout == "" {
-		return ""
-	}
-	return physical(absolute(r.Dir, r.Checkout))
-}
-
 // inWorktree reports whether the run works in a checkout other than the main one.
 func (r *run) inWorktree() bool {
-	if r.Checkout == "" {
-		return false
-	}
-	top := checkoutOf(r.repo.Place, r.dir())
+	top := r.repo.checkoutOf(r.dir())
 	return top != "" && top != r.repo.Place.Root
 }
 

@@ -1,23 +1,15 @@
 package harness
 
 import (
-	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/machine/machine/effects/returns"
 	"github.com/machine/machine/machine"
-	"github.com/machine/machine/spec"
 )
 
-const (
-	defaultMaxBlocks = 5
-	// recentRuns is how far back the run is sought that a return block is about.
-	recentRuns = 100
-)
+const defaultMaxBlocks = 5
 
 // isHeldBy reports whether r waits for this conversation and for nobody else.
 func (k *hook) isHeldBy(r *run) bool {
@@ -29,7 +21,7 @@ func (k *hook) isHeldBy(r *run) bool {
 	case machine.Waiting:
 		return !r.View.MayStop
 	case machine.Awaiting:
-		return len(r.WaitingFor) == 0
+		return len(r.WaitingFor) == 0 && (r.View.Await == nil || !r.View.Await.Pause)
 	case machine.Interrupted:
 		return !r.NeedsConsent() && r.Work != nil && r.Work.Error == ""
 	}
@@ -93,84 +85,4 @@ func (k *hook) count(r *run, wanted bool, of func(*note) *tally) (block, spent b
 		return false, false
 	}
 	return block, spent
-}
-
-// checkReturn checks the block that a worker ends with, if its fence is that of one of its runs.
-func (k *hook) checkReturn() verdict {
-	blocks := labelledBlocks(k.lastWords())
-	if len(blocks) == 0 {
-		return verdict{}
-	}
-	var first *run
-	var faults spec.Errors
-	var tried []string
-	for _, repo := range k.repos {
-		for _, r := range slices.Concat(repo.runs, k.list(repo, machine.Filter{Limit: recentRuns})) {
-			block, found := blocks[r.View.Fence]
-			if !found || !r.own || slices.Contains(tried, r.Spec) {
-				continue
-			}
-			tried = append(tried, r.Spec)
-			errs := k.misfits(r, block)
-			if errs == nil {
-				k.count(r, false, func(n *note) *tally { return &n.Returns })
-				return verdict{}
-			}
-			if first == nil {
-				first, faults = r, errs
-			}
-		}
-	}
-	if first == nil {
-		return verdict{}
-	}
-	problem := fmt.Sprintf("The %s block does not fit the format of %s:\n%v", first.View.Fence, first.Lifecycle, faults)
-	switch block, spent := k.count(first, true, func(n *note) *tally { return &n.Returns }); {
-	case block:
-		return verdict{objection: problem + "\nGive it again, as `machine return RUN` prints it once the run has ended."}
-	case spent:
-		return verdict{notice: problem}
-	}
-	return verdict{}
-}
-
-// misfits lists what is wrong with a block by the format that r has pinned.
-func (k *hook) misfits(r *run, block string) spec.Errors {
-	sp, err := r.repo.Pinned(r.Spec)
-	if err != nil {
-		k.warn(err)
-		return nil
-	}
-	// Other roles may share the fence. Where the conversation plays them too, the key tells whose block it is.
-	coordinates := slices.ContainsFunc(k.unfinished(), func(other *run) bool { return other.own && other.Lifecycle != r.Lifecycle })
-	if coordinates && !strings.Contains(block, "\n"+sp.Format.Key+":") {
-		return nil
-	}
-	_, _, err = returns.Check(sp, []byte(block))
-	errs, misfit := errors.AsType[spec.Errors](err)
-	if err != nil && !misfit {
-		k.warn(err)
-	}
-	return errs
-}
-
-// labelledBlocks gives, by label, the text from the last fence that opens a record.
-// Most replies have none, and then cost no look at finished runs.
-func labelledBlocks(text string) map[string]string {
-	blocks := map[string]string{}
-	for rest := text; rest != ""; {
-		var line string
-		line, rest, _ = strings.Cut(rest, "\n")
-		line = strings.TrimSpace(line)
-		label := strings.TrimSpace(strings.TrimLeft(line, "`~"))
-		if label == "" || !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-			continue
-		}
-		marks := strings.TrimSpace(strings.TrimSuffix(line, label))
-		body, _, _ := strings.Cut(rest, marks)
-		if start, _, _ := strings.Cut(strings.TrimSpace(body), " "); strings.Contains(start, ":") || strings.HasPrefix(start, "{") || strings.Contains(label, "-") {
-			blocks[label] = line + "\n" + body + "\n" + marks + "\n"
-		}
-	}
-	return blocks
 }
