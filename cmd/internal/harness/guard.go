@@ -62,9 +62,12 @@ func (g guard) write(path string) string {
 		return ""
 	}
 	if g.checkoutOf(path) == g.Place.Root {
-		if r := g.first(func(r *run) bool { return r.own && r.inWorktree() }); r != nil {
-			return fmt.Sprintf("%s is in the main checkout, and you work on run %s in a worktree. Write %s instead. %s",
-				path, r.Run, filepath.Join(r.dir(), below(g.Place.Root, path)), r.moves())
+		if r := g.first(func(r *run) bool { return r.own && (r.confines() || r.Work != nil) && r.inWorktree() }); r != nil {
+			way := "Its changes belong in " + r.dir()
+			if twin := filepath.Join(r.dir(), below(g.Place.Root, path)); r.permits(twin) {
+				way = "Write " + twin + " instead"
+			}
+			return fmt.Sprintf("%s is in the main checkout, and you work on run %s in a worktree. %s. %s", path, r.Run, way, r.moves())
 		}
 	}
 	if len(holders) == 0 || slices.ContainsFunc(holders, permitted) {
@@ -82,7 +85,12 @@ func (g guard) write(path string) string {
 		r.standing(), name, clip(strings.Join(r.View.Scope.Write, ", "), 1000), r.moves())
 }
 
-// permits is asked only of a run that holds path.
+// confines reports whether the run has a scope, or waits for an approval of the files as they are.
+func (r *run) confines() bool {
+	return r.View.Scope != nil || r.Phase == machine.AtGate && r.Bound != nil
+}
+
+// permits is asked only about a path in the run's folder.
 func (r *run) permits(path string) bool {
 	return r.View.Scope != nil && glob.Covers(r.View.Scope.Write, below(r.dir(), path))
 }
@@ -94,8 +102,7 @@ func (g guard) holders(path string) []*run {
 	var own, others []*run
 	top := g.checkoutOf(path)
 	for _, r := range g.runs {
-		frozen := r.Phase == machine.AtGate && r.Bound != nil
-		if r.View.Scope == nil && !frozen || !within(r.dir(), path) || g.checkoutOf(r.dir()) != top {
+		if !r.confines() || !within(r.dir(), path) || g.checkoutOf(r.dir()) != top {
 			continue
 		}
 		if r.own {
