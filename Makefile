@@ -49,7 +49,7 @@ dist:
 	rm -rf .build/dist
 	set -e; for p in $(PLATFORMS); do \
 		name=machine-$(VERSION)-$$p; \
-		CGO_ENABLED=0 GOOS=$${p%-*} GOARCH=$${p#*-} go build -trimpath -ldflags='-s -w' -o .build/dist/$$name/machine ./cmd/machine; \
+		CGO_ENABLED=0 GOOS=$${p%-*} GOARCH=$${p#*-} go build -buildvcs=auto -trimpath -ldflags='-s -w' -o .build/dist/$$name/machine ./cmd/machine; \
 		cp -R README.md docs .build/dist/$$name; \
 		tar -C .build/dist -czf .build/dist/$$name.tar.gz $$name; \
 		rm -r .build/dist/$$name; \

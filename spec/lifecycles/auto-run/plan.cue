@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"list"
 	paths "path"
+	"strings"
 )
 
 states: brainstorming: {
@@ -94,7 +95,7 @@ states: listing: {
 		next: [
 			_needsPlan & {#file: do.file.out.files[0]},
 			{when: len(data.units) == 0, deny: "work cannot begin without units: give units=ID for each, or pause if \(vars.plan) has none"},
-			{when: len(listed.problems) > 0, invalid: listed.problems[0]},
+			{when: len(listed.problems) > 0, invalid: strings.Join(listed.problems, "\n")},
 			{when: do.graph.out.problem != "", invalid: do.graph.out.problem},
 			{to: "entering", set: {_clock, units: listed.units}},
 		]

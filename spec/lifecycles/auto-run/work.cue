@@ -89,7 +89,7 @@ _verdict: {
 		_knownUnit & {#id: data.unit},
 		{
 			when:    len(unrated) > 0
-			invalid: "there is no severity \"\(unrated[0])\": the severities are \(strings.Join([for s, _ in settings.severities {s}], ", "))"
+			invalid: "there is no severity \"\(strings.Join(unrated, ", "))\": the severities are \(strings.Join([for s, _ in settings.severities {s}], ", "))"
 		},
 		_legalMove & {#id: data.unit, #from: ["dispatched", "stalled", "verdict-returned"]},
 		{when: data.attempt != u.attempt, deny: "\(data.unit) is on attempt \(u.attempt), not \(data.attempt): only that attempt's verdict counts"},

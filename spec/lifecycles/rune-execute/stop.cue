@@ -112,7 +112,7 @@ _drift: {
 		}
 	}
 	next: [
-		{when: len(strays) > 0, invalid: "invalidates takes task ids such as T-043, not \(strays[0])"},
+		{when: len(strays) > 0, invalid: "invalidates takes task ids such as T-043, not \(strings.Join(strays, ", "))"},
 		{
 			when: [if do.record.out != _|_ {!do.record.out.same}, true][0]
 			to: "stopping"
