@@ -1,14 +1,15 @@
 STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
 VERSION     ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+FUZZTIME    ?= 20s
 PLATFORMS   := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 
-.PHONY: build install demo test cover mutate lint fmt generate bench soak dist clean
+.PHONY: build install demo test cover mutate fuzz lint fmt generate bench soak dist clean
 
 build:
-	go build -o .build/machine ./cmd/machine
+	CGO_ENABLED=0 go build -o .build/machine ./cmd/machine
 
 install:
-	go install ./cmd/machine
+	CGO_ENABLED=0 go install ./cmd/machine
 
 demo: build
 	@sh docs/demo.sh .build/machine
@@ -22,6 +23,12 @@ cover:
 mutate:
 	@test -n '$(LIFECYCLE)' || { echo 'usage: make mutate LIFECYCLE=NAME [ONLY=PATTERN] [SCENARIOS=PATH]'; exit 2; }
 	cd testscript && go test -timeout 0 -run TestMutants -mutate '$(LIFECYCLE)' -only '$(ONLY)' -among '$(abspath $(SCENARIOS))'
+
+fuzz:
+	@set -e; grep -ro --include='*_test.go' '^func Fuzz[A-Za-z]*' cmd effects machine spec | while IFS=': ' read -r file _ name; do \
+		echo "$$file: $$name"; \
+		go test "./$${file%/*}" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME); \
+	done
 
 generate:
 	go test ./cmd/machine -run TestHelp -update

@@ -1,8 +1,15 @@
 package effects
 
 import (
+	"encoding/json"
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
+	"unicode/utf8"
+
+	"github.com/machine/machine/machine"
+	"github.com/machine/machine/spec/data"
 )
 
 func TestArgsParse(t *testing.T) {
@@ -22,4 +29,32 @@ func TestArgsParse(t *testing.T) {
 	} {
 		f.gives("args.parse", fmt.Sprintf(`{"line":%q,"options":%s}`, line, options), want)
 	}
+}
+
+func FuzzArgsParse(f *testing.F) {
+	f.Add(`--goal="x = \"y\"" bob's 'a b' c\ d --wait`)
+	f.Add(`a "b c`)
+	var with argsParseWith
+	if err := json.Unmarshal([]byte(`{"options":{"--goal":{"key":"goal"},"--wait":{"key":"wait","value":true}}}`), &with); err != nil {
+		f.Fatal(err)
+	}
+	f.Fuzz(func(t *testing.T, line string) {
+		if with.Line = line; !utf8.ValidString(line) {
+			return
+		}
+		out, err := argsParse(t.Context(), machine.Request{}, with)
+		if _, bad := json.Marshal(out); err != nil || bad != nil {
+			t.Fatal(err, bad)
+		}
+		if !strings.ContainsAny(line, `"'\-`) && !slices.Equal(out.Words, strings.Fields(line)) {
+			t.Fatalf("plain words came out as %q", out.Words)
+		}
+		if strings.Contains(line, `\`) {
+			return
+		}
+		with.Line = `--goal "` + strings.ReplaceAll(line, `"`, `\"`) + `"`
+		if out, _ = argsParse(t.Context(), machine.Request{}, with); data.Text(out.Values["goal"]) != line {
+			t.Fatalf("in quotes it came out as %s", out.Values["goal"])
+		}
+	})
 }

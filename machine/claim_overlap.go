@@ -28,8 +28,19 @@ func segments(p string) []string {
 	return strings.FieldsFunc(path.Clean("/"+p), func(c rune) bool { return c == '/' })
 }
 
+// spansFolders reports whether a segment may match a slash, or was cut from a pattern at one.
 func spansFolders(segment string) bool {
-	return segment == "**" || strings.Count(segment, "{") != strings.Count(segment, "}")
+	if strings.Contains(segment, "**") || strings.Contains(segment, "{") && strings.Count(segment, "*") > 1 || !doublestar.ValidatePattern(segment) {
+		return true
+	}
+	for start, c := range segment {
+		for end := start; c == '[' && end < len(segment); end++ {
+			if segment[end] == ']' && doublestar.MatchUnvalidated(segment[start:end+1], "/") {
+				return true // a class such as [^a]
+			}
+		}
+	}
+	return false
 }
 
 func segmentsMeet(a, b string) bool {

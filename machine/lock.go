@@ -17,6 +17,9 @@ func (r *Runtime) lockPath(run string) string { return filepath.Join(r.Place.Sta
 
 // lock keeps other steppers out until the file, and every inherited copy of it, is closed.
 func (r *Runtime) lock(ctx context.Context, run string) (*os.File, error) {
+	if err := r.store.Writable(); err != nil {
+		return nil, err
+	}
 	ctx, cancel := context.WithTimeout(ctx, lockPatience)
 	defer cancel()
 	return lockFile(ctx, r.lockPath(run), run, "stepping")

@@ -27,13 +27,23 @@ func (r *Runtime) Prunable(age time.Duration) ([]string, error) {
 	return ids, err
 }
 
-// Prune removes a finished run, with its journal and its folder.
+// Damaged reports whether a run is there, but cannot be read.
+func (r *Runtime) Damaged(run string) bool {
+	row, _ := r.store.Run(run)
+	if row == nil {
+		return false
+	}
+	_, err := decodeSnapshot(*row)
+	return err != nil
+}
+
+// Prune removes a finished or damaged run, with its journal and its folder.
 func (r *Runtime) Prune(ctx context.Context, run string) error {
 	row, err := r.store.Run(run)
 	if err != nil || row == nil {
 		return err
 	}
-	if Phase(row.Phase) != Final {
+	if Phase(row.Phase) != Final && !r.Damaged(run) {
 		return errorf(Refused, "", "run %s has not ended", run)
 	}
 	lock, err := r.lock(ctx, run)

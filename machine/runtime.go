@@ -28,6 +28,8 @@ type Options struct {
 	Progress        io.Writer        // a terminal, or nil
 	// Trace, if set, is told of every branch taken.
 	Trace func(lifecycle, branch string)
+	// Kept, if set, is told of every entry that is stored.
+	Kept func()
 }
 
 // A Runtime steps the runs of one store. It is not safe for concurrent use,

@@ -7,6 +7,9 @@ import (
 	"github.com/machine/machine/machine/internal/store"
 )
 
+// maxRunSize bounds a snapshot, and an entry of the journal.
+const maxRunSize = 16 << 20
+
 // keep stores an entry and the snapshot it leads to in one transaction, along with whatever also writes.
 func (a *advance) keep(next Snapshot, entry Entry, also func() error) error {
 	if entry.Stop != "" && !next.Settled {
@@ -19,6 +22,9 @@ func (a *advance) keep(next Snapshot, entry Entry, also func() error) error {
 	snapshot, err := json.Marshal(next)
 	if err != nil {
 		return err
+	}
+	if max(len(body), len(snapshot)) > maxRunSize {
+		return errorf(Invalid, "keep large text in files, and their paths in the run", "the data of run %s would be larger than the limit of %d MiB", next.Run, maxRunSize>>20)
 	}
 	if kind := entry.Input.Kind; kind != Result && kind != Resume {
 		crashPoint("before write", keyOf(next.Run, next.Seq))
@@ -49,6 +55,9 @@ func (a *advance) keep(next Snapshot, entry Entry, also func() error) error {
 	})
 	if err != nil {
 		return err
+	}
+	if a.opts.Kept != nil {
+		a.opts.Kept()
 	}
 	if entry.Effect == nil {
 		crashPoint("after write", keyOf(next.Run, next.Seq))

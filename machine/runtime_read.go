@@ -60,7 +60,8 @@ func (r *Runtime) snapshot(run string) (Snapshot, error) {
 func decodeSnapshot(row store.Run) (Snapshot, error) {
 	var s Snapshot
 	if err := json.Unmarshal(row.Snapshot, &s); err != nil || s.Run != row.ID {
-		return s, fmt.Errorf("run %s is damaged: its snapshot cannot be read", row.ID)
+		return s, errorf(Fault, fmt.Sprintf("`machine log %s` shows what it did, and `machine prune %[1]s` removes it", row.ID),
+			"run %s is damaged: its snapshot cannot be read", row.ID)
 	}
 	return s, nil
 }

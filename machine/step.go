@@ -29,6 +29,7 @@ type stepper struct {
 // Where the spec has approvers, Step turns down a decision with no signature.
 // Checking one takes a process, so a host calls [Verify] first, as [Runtime] does.
 func Step(sp *spec.Spec, s Snapshot, in Input) (Snapshot, Entry, error) {
+	defer spec.Evaluating()()
 	in.Time = in.Time.UTC().Truncate(time.Second)
 	t := &stepper{spec: sp, s: s, in: in, entry: Entry{Seq: s.Seq + 1, Prev: s.Head, Input: in}}
 	t.s.Seq, t.s.Updated = t.entry.Seq, in.Time

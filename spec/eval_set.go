@@ -9,6 +9,8 @@ import (
 	"github.com/machine/machine/spec/data"
 )
 
+const maxVarsSize = 6 << 20
+
 // apply gives the vars that a set leads to.
 func (s *Spec) apply(set cue.Value, f Facts, pos string) (json.RawMessage, error) {
 	raw, err := encode(set, pos, "set")
@@ -43,10 +45,14 @@ func (s *Spec) apply(set cue.Value, f Facts, pos string) (json.RawMessage, error
 		}
 		vars = vars.With(name, value)
 	}
+	changed := vars.JSON()
+	if len(changed) > maxVarsSize {
+		return nil, fault(pos, "keep large text in files, and their paths in vars", "vars would be larger than the limit of %d MiB", maxVarsSize>>20)
+	}
 	if err := s.checkVars(vars, touched, f); err != nil {
 		return nil, within(err, pos, "set does not fit")
 	}
-	return vars.JSON(), nil
+	return changed, nil
 }
 
 // CheckVars reports the fields of f.Vars that do not fit the spec's schema.

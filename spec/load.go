@@ -42,6 +42,7 @@ type loader struct {
 func Load(src Source) (*Spec, error) { return load(src, false) }
 
 func load(src Source, vet bool) (*Spec, error) {
+	defer Evaluating()()
 	prog, err := parseProgram(newEvaluator(), src, parser.ParseComments)
 	if err != nil {
 		return nil, err

@@ -17,6 +17,7 @@ import (
 const (
 	maxPayloadSize  = 4 << 20
 	maxPayloadDepth = 32
+	maxMisfits      = 20 // reported at once
 )
 
 // A fitter checks JSON against a shape.
@@ -47,7 +48,7 @@ func (f *fitter) value(s shape, raw json.RawMessage, at string, depth int) json.
 		f.errs.add("", "", "the data is nested deeper than the limit of %d", maxPayloadDepth)
 		return raw
 	}
-	if f.typed && raw[0] != '{' && raw[0] != '[' {
+	if len(f.errs) >= maxMisfits || f.typed && raw[0] != '{' && raw[0] != '[' {
 		return raw
 	}
 	kind := s.kind()
@@ -85,6 +86,9 @@ func (f *fitter) object(s shape, raw json.RawMessage, at string, depth int) json
 	}
 	seen := map[string]bool{}
 	for i, m := range o {
+		if len(f.errs) >= maxMisfits {
+			return raw
+		}
 		if seen[m.Key] {
 			f.errs.add("", "", "%s is given twice", at+m.Key)
 		}
@@ -191,7 +195,7 @@ func complete(v cue.Value, at string) (json.RawMessage, error) {
 // misfits reports the innermost values of v that are in error.
 func misfits(v cue.Value, at string, errs *Errors) {
 	err := v.Validate(cue.Concrete(true), cue.Final())
-	if err == nil {
+	if err == nil || len(*errs) >= maxMisfits {
 		return
 	}
 	before := len(*errs)

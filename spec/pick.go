@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"sync/atomic"
 
 	"cuelang.org/go/cue"
 	"cuelang.org/go/cue/ast"
@@ -34,12 +33,6 @@ func newEvaluator() *evaluator {
 	ctx := cuecontext.New(cuecontext.CUE_DEBUG("sharing=false"))
 	return &evaluator{ctx: ctx, programs: map[string]*program{}, compiled: map[string]*build.Instance{}}
 }
-
-var begun, ended atomic.Int64
-
-// Evaluations counts those that this process has begun and ended. CUE cannot
-// be cancelled, so a host that wants to limit one watches these, and exits.
-func Evaluations() (int64, int64) { return begun.Load(), ended.Load() }
 
 // A fact is a value that the run supplies at a path of the spec.
 type fact struct {
@@ -87,9 +80,8 @@ func (p *program) pick(facts []fact, paths ...[]string) ([]cue.Value, error) {
 	inst := newInstance("", "")
 	inst.Imports = imports
 	inst.AddSyntax(file)
-	begun.Add(1)
+	defer Evaluating()()
 	root := p.ctx.BuildInstance(inst)
-	ended.Add(1)
 	if inst.Err != nil {
 		return nil, fromCUE(inst.Err, "", "")
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/term"
@@ -24,6 +25,7 @@ type app struct {
 	printed        bool // the one JSON object is out
 
 	opened *machine.Runtime
+	kept   atomic.Int64 // entries added to journals
 }
 
 // harnessVariables hold the id of a coding agent's conversation.
@@ -72,6 +74,7 @@ func (a *app) open(place machine.Place, owner string) (*machine.Runtime, error) 
 		return nil, err
 	}
 	opts := machine.Options{Handlers: effects.Handlers(), Now: now, Caller: owner, CallerVariables: append([]string{"MACHINE_OWNER"}, harnessVariables...)}
+	opts.Kept = func() { a.kept.Add(1) }
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		opts.Progress = a.stderr
 	}

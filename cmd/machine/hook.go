@@ -7,7 +7,7 @@ import (
 )
 
 // maxEventSize is far above any file that an agent writes in one call.
-const maxEventSize = 64 << 20
+const maxEventSize = 16 << 20
 
 type hookCmd struct {
 	Harness string `arg:"" enum:"claude,codex,gemini" help:"One of claude, codex and gemini."`

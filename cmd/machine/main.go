@@ -15,6 +15,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	_ "github.com/machine/machine/cmd/internal/arenas"
 	"github.com/machine/machine/effects"
 	"github.com/machine/machine/machine"
 )
@@ -57,7 +58,7 @@ func main() {
 	effects.Init()
 	// Most calls end before a collection would pay for itself.
 	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(maxHeap * 3 / 4) // so that garbage alone never reaches maxHeap
+	debug.SetMemoryLimit(heapLimit() * 3 / 4) // so that garbage alone never reaches the limit
 	os.Exit(run(os.Args[1:]))
 }
 

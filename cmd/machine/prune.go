@@ -11,7 +11,7 @@ import (
 )
 
 type pruneCmd struct {
-	IDs    []string `arg:"" optional:"" name:"run" sep:"none" help:"Finished runs, of any age. Default: all that are old enough."`
+	IDs    []string `arg:"" optional:"" name:"run" sep:"none" help:"Finished or damaged runs, of any age. Default: all that are old enough."`
 	Days   uint16   `default:"30" placeholder:"N" help:"How long ago a run must have ended; 0 takes all. Default: 30."`
 	Saved  bool     `help:"Also take runs that hold discarded changes or a worktree's ignored files, and delete those."`
 	DryRun bool     `short:"n" help:"Only list what would go."`
@@ -87,9 +87,9 @@ func (c pruneCmd) choose(r *machine.Runtime) ([]string, error) {
 	for _, id := range c.IDs {
 		if _, unknown := r.Status(id); machine.CodeOf(unknown) == machine.Invalid {
 			return nil, unknown
-		} else if err == nil && !slices.Contains(ended, id) {
-			return nil, refused("", "run %s, or the run that started it, has not ended", id)
+		} else if err == nil && !slices.Contains(ended, id) && !r.Damaged(id) {
+			return nil, refused("`machine status "+id+"` shows the ways on", "run %s, or the run that started it, has not ended", id)
 		}
 	}
-	return c.IDs, err
+	return slices.Compact(slices.Sorted(slices.Values(c.IDs))), err
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 )
 
 // An Object is a JSON object whose keys keep their order.
@@ -112,8 +113,7 @@ func Set(doc json.RawMessage, path []json.RawMessage, value json.RawMessage) (js
 	if doc == nil {
 		return nil, fmt.Errorf("nothing is there to hold %s", path[0])
 	}
-	var index int
-	if json.Unmarshal(path[0], &index) != nil {
+	if bytes.HasPrefix(path[0], []byte(`"`)) {
 		o, err := Parse(doc)
 		if err != nil {
 			return nil, fmt.Errorf("key %s: %w", path[0], err)
@@ -122,8 +122,12 @@ func Set(doc json.RawMessage, path []json.RawMessage, value json.RawMessage) (js
 		inner, err := Set(o.Get(key), path[1:], value)
 		return o.With(key, inner).JSON(), err
 	}
+	index, err := strconv.Atoi(string(path[0]))
+	if err != nil {
+		return nil, fmt.Errorf("%s is neither a key nor an index", path[0])
+	}
 	var items []json.RawMessage
-	if json.Unmarshal(doc, &items) != nil {
+	if json.Unmarshal(doc, &items) != nil || items == nil {
 		return nil, fmt.Errorf("index %d: not a list", index)
 	}
 	if index < 0 || index > len(items) {
@@ -132,7 +136,6 @@ func Set(doc json.RawMessage, path []json.RawMessage, value json.RawMessage) (js
 	if index == len(items) {
 		items = append(items, nil)
 	}
-	var err error
 	items[index], err = Set(items[index], path[1:], value)
 	return List(items), err
 }

@@ -125,9 +125,9 @@ func newTable(n *gfm.Table, source string) Table {
 func Escape(text string) string {
 	var b strings.Builder
 	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
-		rest := strings.TrimLeft(line, " \t")
+		rest := strings.TrimLeft(line, " \t\u00a0")
 		marks, _ := record.Fence(rest)
-		word := strings.TrimSpace(rest)
+		word := strings.Replace(strings.TrimSpace(rest), "•", "-", 1) // as Parse reads it
 		underline := word != "" && (strings.Trim(word, "-") == "" || strings.Trim(word, "=") == "")
 		if marks != "" || underline || strings.HasPrefix(rest, "#") || strings.HasPrefix(rest, "<") {
 			line = line[:len(line)-len(rest)] + `\` + rest

@@ -126,7 +126,11 @@ func cutFront(lines []string) (record.Object, error) {
 
 // Name gives the name by which a heading is looked up.
 func Name(heading string) string {
-	return strings.ToLower(strings.Join(strings.Fields(strings.Trim(record.Uncomment(heading), "*_`: ")), " "))
+	name := strings.ToLower(strings.Join(strings.Fields(strings.Trim(record.Uncomment(heading), "*_`: ")), " "))
+	if name != heading {
+		return Name(name) // so that a name is its own name
+	}
+	return name
 }
 
 // Names lists the names of the sections in order, each once.

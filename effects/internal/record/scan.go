@@ -95,6 +95,7 @@ type entry struct {
 	text    string
 	heading bool
 	gap     bool // a blank line precedes it
+	torn    bool // its value is in a fence that may not be closed
 	err     error
 }
 
@@ -134,6 +135,7 @@ func scan(lines []line) []entry {
 			e.Key, used, started = strings.ToLower(key), 1+len(body), true
 			if quoted, n := fenced(lines[1:]); bare && n > 0 && !wrapped {
 				e.Value, used = dedent(quoted), 1+n
+				e.torn = used == len(lines) && (len(quoted) == 0 || quoted[len(quoted)-1] == lines[n])
 			} else {
 				e.Value, e.err = parseValue(rest, body, 0)
 			}

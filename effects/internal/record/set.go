@@ -3,6 +3,7 @@ package record
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Set gives new values to fields under the first heading whose first word is name,
@@ -19,6 +20,10 @@ func Set(text, name string, fields Object) (changed string, found bool) {
 	lines := slices.Collect(strings.Lines(text))
 	last := entries[start].line - 1
 	var seen Object
+	model := "" // a field must be indented like its neighbours, or it would swallow them
+	if i := slices.IndexFunc(lines[last+1:], func(l string) bool { return strings.TrimSpace(l) != "" }); i >= 0 {
+		model = lines[last+1+i]
+	}
 	for _, e := range entries[start+1:] {
 		if e.heading {
 			break
@@ -26,17 +31,27 @@ func Set(text, name string, fields Object) (changed string, found bool) {
 		if e.Key == "" {
 			continue
 		}
-		last = e.line + e.span - 2
+		last, model = e.line+e.span-2, lines[e.line-1]
 		if i := slices.IndexFunc(fields, func(f Field) bool { return f.Key == e.Key }); i >= 0 {
 			clear(lines[e.line : last+1])
-			lines[e.line-1] = Format(fields[i : i+1])
+			lines[e.line-1] = formatLike(model, fields[i:i+1])
 			seen = append(seen, fields[i])
+		} else if e.torn {
+			last = e.line - 2
 		}
 	}
-	added := Format(slices.DeleteFunc(slices.Clone(fields), func(f Field) bool { return seen.Has(f.Key) }))
+	added := formatLike(model, slices.DeleteFunc(slices.Clone(fields), func(f Field) bool { return seen.Has(f.Key) }))
 	if added != "" && lines[last] != "" && !strings.HasSuffix(lines[last], "\n") {
 		added = "\n" + added
 	}
 	lines[last] += added
 	return strings.Join(lines, ""), true
+}
+
+// formatLike is Format, with the indentation of the line model.
+func formatLike(model string, obj Object) string {
+	var b strings.Builder
+	indent := strings.TrimSuffix(model, strings.TrimLeftFunc(model, unicode.IsSpace))
+	writeObject(&b, obj, indent, indent)
+	return b.String()
 }

@@ -2,11 +2,14 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"github.com/ncruces/go-sqlite3"
@@ -38,6 +41,8 @@ type Store struct {
 	path  string
 	conn  *sqlite3.Conn
 	ready bool // the tables exist
+
+	unwritable error
 }
 
 // Open connects to the database in dir, if there is one.
@@ -46,15 +51,49 @@ func Open(dir string) (*Store, error) {
 	if _, err := os.Stat(s.path); errors.Is(err, fs.ErrNotExist) {
 		return s, nil
 	}
-	if err := s.connect(sqlite3.OPEN_READWRITE); err != nil {
+	err := s.connect("mode=rw")
+	if unwritable(err) || noRoom(err) {
+		err = s.connectToRead(err)
+	}
+	if err != nil {
 		s.Close()
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *Store) connect(flags sqlite3.OpenFlag) (err error) {
-	if s.conn, err = sqlite3.OpenFlags(s.path, flags); err != nil {
+// connectToRead opens a database that cannot be written, for the given reason.
+// Even a reader must create the log's files, unless they are there already. With
+// no log, the database is whole, and SQLite can be told that it will not change.
+func (s *Store) connectToRead(reason error) error {
+	s.Close()
+	s.conn, s.unwritable = nil, reason
+	mode := "mode=ro"
+	if log, err := os.Stat(s.path + "-wal"); err != nil || log.Size() == 0 {
+		mode += "&immutable=1"
+	}
+	err := s.connect(mode)
+	if unwritable(err) || noRoom(err) {
+		return reason
+	}
+	return err
+}
+
+// Writable gives the reason, if it is known already, why nothing can be written.
+func (s *Store) Writable() error { return s.unwritable }
+
+// memory is the address space that a connection reserves.
+func memory() int64 {
+	var limit syscall.Rlimit
+	if syscall.Getrlimit(syscall.RLIMIT_AS, &limit) == nil && limit.Cur < 4<<30 {
+		return 48 << 20
+	}
+	return 256 << 20
+}
+
+func (s *Store) connect(mode string) (err error) {
+	uri := url.URL{Scheme: "file", OmitHost: true, Path: s.path, RawQuery: mode}
+	if s.conn, err = sqlite3.OpenContext(sqlite3.WithMaxMemory(context.Background(), memory()), uri.String()); err != nil {
 		return s.explain(err)
 	}
 	if err := s.conn.BusyTimeout(patience); err != nil {
@@ -77,14 +116,14 @@ func (s *Store) checkVersion() error {
 
 // Create makes the database if it is not there. Any number of processes may try at once.
 func (s *Store) Create() error {
-	if s.ready {
-		return nil
+	if s.ready || s.unwritable != nil {
+		return s.unwritable
 	}
 	if s.conn == nil {
 		if err := os.MkdirAll(filepath.Dir(s.path), 0o777); err != nil {
-			return fmt.Errorf("create the store: %w", err)
+			return s.explain(err)
 		}
-		if err := s.connect(sqlite3.OPEN_READWRITE | sqlite3.OPEN_CREATE); err != nil {
+		if err := s.connect("mode=rwc"); err != nil {
 			return err
 		}
 	}
@@ -118,6 +157,9 @@ func (s *Store) Close() error {
 
 // Write runs f in a transaction, which is on disk when Write returns nil.
 func (s *Store) Write(f func() error) error {
+	if s.unwritable != nil {
+		return s.unwritable
+	}
 	if err := s.conn.Exec("PRAGMA synchronous = FULL; BEGIN IMMEDIATE"); err != nil {
 		return s.explain(err)
 	}
@@ -131,15 +173,24 @@ func (s *Store) Write(f func() error) error {
 	return err
 }
 
+func noRoom(err error) bool {
+	return errors.Is(err, sqlite3.FULL) || errors.Is(err, sqlite3.IOERR) || errors.Is(err, syscall.ENOSPC)
+}
+
+func unwritable(err error) bool {
+	return errors.Is(err, sqlite3.READONLY) || errors.Is(err, sqlite3.CANTOPEN) || errors.Is(err, sqlite3.PERM) ||
+		errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
+}
+
 // explain adds the way on to SQLite's error.
 func (s *Store) explain(err error) error {
 	way := ""
 	switch {
 	case err == nil:
 		return nil
-	case errors.Is(err, sqlite3.FULL), errors.Is(err, sqlite3.IOERR):
+	case noRoom(err):
 		way = "; check that the disk has space, then try again"
-	case errors.Is(err, sqlite3.READONLY), errors.Is(err, sqlite3.CANTOPEN), errors.Is(err, sqlite3.PERM):
+	case unwritable(err):
 		way = "; make it and its folder writable, then try again"
 	case errors.Is(err, sqlite3.CORRUPT), errors.Is(err, sqlite3.NOTADB):
 		way = "; it is damaged, and was left as it is: restore it, try sqlite3's .recover on a copy, or move its folder aside to start afresh (branches and worktrees are not in it)"
