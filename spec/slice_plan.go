@@ -101,8 +101,8 @@ func isOpaque[N ast.Node](d N) bool {
 	return false
 }
 
-// stateTables finds the struct literals that are unified into states and are
-// seen from nowhere else, so that dropping one of their fields changes no other.
+// stateTables finds the struct literals that are unified into states. One is a table
+// if it is seen from nowhere else, so that dropping one of its fields changes no other.
 func (x *index) stateTables() map[*ast.StructLit]bool {
 	uses := map[string][]ast.Node{}
 	for _, id := range x.refs {
@@ -118,20 +118,22 @@ func (x *index) stateTables() map[*ast.StructLit]bool {
 		}
 	}
 	tables := map[*ast.StructLit]bool{}
-	var follow func(key string, allowed int)
-	var collect func(e ast.Expr)
-	follow = func(key string, allowed int) {
+	followed := map[string]bool{}
+	var collect func(e ast.Expr, sole bool)
+	follow := func(key string, sole bool) {
+		if followed[key] {
+			return
+		}
+		followed[key] = true
 		pkg, _, _ := strings.Cut(key, ".")
-		if len(uses[key]) == allowed && uses[wholeKey(pkg)] == nil {
-			for _, f := range x.top[key] {
-				collect(f.Value)
-			}
+		for _, f := range x.top[key] {
+			collect(f.Value, sole && uses[wholeKey(pkg)] == nil)
 		}
 	}
-	collect = func(e ast.Expr) {
+	collect = func(e ast.Expr, sole bool) {
 		for _, operand := range operands(e) {
 			if lit, ok := operand.(*ast.StructLit); ok {
-				tables[lit] = !slices.ContainsFunc(lit.Elts, func(d ast.Decl) bool {
+				tables[lit] = sole && !slices.ContainsFunc(lit.Elts, func(d ast.Decl) bool {
 					f, ok := d.(*ast.Field)
 					if !ok {
 						return false
@@ -140,16 +142,16 @@ func (x *index) stateTables() map[*ast.StructLit]bool {
 					return aliased || f.Alias != nil
 				})
 				for _, d := range lit.Elts {
-					if embed, ok := d.(*ast.EmbedDecl); ok && tables[lit] {
-						collect(embed.Expr)
+					if embed, ok := d.(*ast.EmbedDecl); ok {
+						collect(embed.Expr, tables[lit])
 					}
 				}
 			} else if key, ok := x.topLevel(operand); ok {
-				follow(key, 1)
+				follow(key, sole && len(uses[key]) == 1)
 			}
 		}
 	}
-	follow(topKey("", "states"), 0)
+	follow(topKey("", "states"), uses[topKey("", "states")] == nil)
 	return tables
 }
 
@@ -273,7 +275,7 @@ func (p *planner) targets(id *ast.Ident) []int {
 	}
 	switch scope := scope.(type) {
 	case *ast.StructLit:
-		if p.tables[scope] {
+		if _, joins := p.tables[scope]; joins {
 			return p.provides[stateKey(id.Name)]
 		}
 	case *ast.File:
