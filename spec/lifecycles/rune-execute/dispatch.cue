@@ -1,9 +1,7 @@
 package execute
 
 import (
-	"list"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/machine/machine/spec/rune"
@@ -107,73 +105,23 @@ _shellWord: {
 	word: [if #of =~ "^[A-Za-z0-9_./-]+$" {#of}, "'\(strings.Replace(#of, "'", "'\\''", -1))'"][0]
 }
 
-states: reading: {
+states: reading: rune.Reading & {
 	doc: "Reads the task and the oracle."
-	let config = (rune.Project & {#root: vars.root}).config
-	let read = rune.ReadTask & {#doc: do.doc.out, #lists: do.lists.out, #id: vars.id, #path: _files.task, #max_files: settings.max_files}
-	let contract = read.task
-	let suite = rune.ReadOracle & {#doc: do.yaml.out, #path: config}
-	do: {
-		doc: {effect: "doc.markdown", with: {path: _files.task, sections: rune.TaskSections}}
-		lists: {effect: "doc.paths", with: rune.TaskLists & {#doc: do.doc.out}}
-		surface: {effect: "file.stat", with: {dir: vars.root, paths: do.lists.out.lists["Change surface"]}}
-		tests: {
-			effect: "doc.paths"
-			with: {files: surface: [for file in contract.surface {"`\(file)`"}], globs: tests: [for glob in settings.tests {"`\(glob)`"}]}
-		}
-		yaml: {effect: "doc.yaml", with: path: config}
-		checkLine: {effect: "shell.programs", with: lines: [contract.check.command]}
-		oracleLine: {effect: "shell.programs", with: lines: [suite.command]}
-	}
-
-	_contract: [
-		if read.problem != "" {read.problem},
-		if settings.pairs[contract.type] == _|_ {
-			"\(_files.task): type \(contract.type) is none of \(strings.Join([for type, _ in settings.pairs {type}], ", "))"
-		},
-		for type, mode in settings.pairs if type == contract.type && mode != contract.verification {
-			"\(_files.task): type \(type) takes verification \(mode), not \(contract.verification)"
-		},
-		for file in do.surface.out.files if file.kind == "dir" {"\(_files.task): \(file.path) is a folder; the surface names each file"},
-		if do.checkLine.out.problem != "" {"\(_files.task): \(do.checkLine.out.problem)"},
-	]
-	_oracle: [
-		if suite.problem != "" {suite.problem},
-		if do.oracleLine.out.problem != "" {"\(config): \(do.oracleLine.out.problem)"},
-		if len(suite.known_red) > 0 && len(settings.failures) == 0 {"\(config) has known_red, which needs patterns in settings.failures"},
-	]
-	_source: [for file in contract.surface if !list.Contains(contract.check.files, file) {file}]
-
+	#of: {root: vars.root, id: vars.id, "settings": settings}
+	#found: _
 	next: [
 		{
-			when: len(_contract) > 0
+			when: len(#found.task_faults) > 0
 			to:   "stopping"
-			set: stop: _block & {blocker: "task-contract", #why: _contract[0], #until: "the task file is put right or the task is planned again"}
+			set: stop: _block & {blocker: "task-contract", #why: #found.task_faults[0], #until: "the task file is put right or the task is planned again"}
 		},
 		{
-			when: len(_oracle) > 0
+			when: len(#found.oracle_faults) > 0
 			to:   "stopping"
-			set: stop: _block & {blocker: "oracle-unavailable", #why: _oracle[0], #until: "rune.yml gives a usable oracle, or its status is none"}
+			set: stop: _block & {blocker: "oracle-unavailable", #why: #found.oracle_faults[0], #until: "rune.yml gives a usable oracle, or its status is none"}
 		},
-		{
-			to: "recalling"
-			set: {
-				task:      contract
-				oracle:    suite.command
-				known_red: suite.known_red
-				surface: (_exactly & {#files: contract.surface}).globs
-				tests: (_exactly & {#files: list.Concat([contract.check.files, [for file in do.tests.out.matched if list.Contains(_source, file) {file}]])}).globs
-				// A script that is all there is to change cannot be frozen as a test.
-				source: [for file in _source if len(_source) == 1 && list.Contains(do.checkLine.out.files, file) && contract.type != "characterization" {file}]
-			}
-		},
+		{to: "recalling", set: #found.vars},
 	]
-}
-
-// Globs that match only the given files.
-_exactly: {
-	#files: [...string]
-	globs: [for file in #files {regexp.ReplaceAll(#"[\[\]{}?]"#, file, #"\$0"#)}]
 }
 
 states: unopened: {

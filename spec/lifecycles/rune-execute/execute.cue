@@ -5,23 +5,13 @@ import (
 
 	"github.com/machine/machine/spec/parts"
 	"github.com/machine/machine/spec/rune"
-	"github.com/machine/machine/spec/verify"
 )
 
 name:    "rune-execute"
 doc:     "One attempt of Rune's executor: from a dispatch block to a published commit or a handoff."
 initial: "dispatched"
 
-settings: {
-	verify.Settings
-
-	// A shell line that prepares a fresh checkout.
-	setup: *"" | string
-	// The most files that a task's surface may list.
-	max_files: *5 | int & >0
-	// For machine drive: a shell line for each stage, or for "default".
-	workers: [string]: string
-}
+settings: rune.Settings
 
 // A rune-dispatch block. What is missing or wrong in it blocks the attempt, so nothing is required here.
 input: {
@@ -39,6 +29,7 @@ input: {
 
 vars: {
 	parts.Vars
+	rune.Vars
 
 	// The dispatch, made safe to build paths from.
 	root:     *"" | string
@@ -53,14 +44,6 @@ vars: {
 	base: *"" | string
 	// A bug's diagnosis commit.
 	diagnosis: *"" | string
-
-	task?: rune.#Task
-	// As globs: the surface, its tests, and a script in it that is no test although the check runs it.
-	surface: [...string]
-	tests: [...string]
-	source: [...string]
-	oracle: *"" | string
-	known_red: [...string]
 
 	// What earlier attempts left: see recall.cue and recover.cue.
 	past?:     #Past

@@ -51,19 +51,13 @@ states: recalling: {
 		for record in [do.log.out, do.handoff.out, do.verify.out, do.landing.out, do.decisions.out] if record.exists && !record.ok {record.problem},
 		for block in [_verdict, _landing] if block.problem != "" {block.problem},
 	]
-	_undiagnosed: [if bug for fault in [
-		if diagnosis.diagnosis == "" {"there is no diagnosis"},
-		if diagnosis.diagnosis !~ #"^(?i)reproduced\b"# {"the last diagnosis is \(diagnosis.diagnosis), not reproduced"},
-		if strings.Join(strings.Fields(diagnosis.check_command), " ") != strings.Join(strings.Fields(vars.task.check.command), " ") {
-			"check_command is `\(diagnosis.check_command)`, and the task's is `\(vars.task.check.command)`"
-		},
-		if list.SortStrings(do.named.out.lists.check) != list.SortStrings(vars.task.check.files) {
-			"check_file is \(diagnosis.check_file), and the task's is \(strings.Join(vars.task.check.files, ", "))"
-		},
-		if [if do.diagnosed.out != _|_ {!do.diagnosed.out.holds}, true][0] {
-			"the branch \(_files.branch) does not hold diagnosis_commit \"\(diagnosis.diagnosis_commit)\""
-		},
-	] {"\(_files.progress): \(fault)"}]
+	_diagnosis: rune.CheckDiagnosis & {
+		#diagnosis: diagnosis
+		#task:      vars.task
+		#files:     do.named.out.lists.check
+		#held: [if do.diagnosed.out != _|_ {do.diagnosed.out.holds}, false][0]
+	}
+	_undiagnosed: [if bug for fault in _diagnosis.faults {"\(_files.progress): \(fault)"}]
 
 	next: [
 		{

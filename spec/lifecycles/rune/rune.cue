@@ -1,0 +1,186 @@
+package lifecycle
+
+import (
+	"strings"
+
+	"github.com/machine/machine/spec/parts"
+	"github.com/machine/machine/spec/rune"
+)
+
+name:    "rune"
+doc:     "Takes one Rune task from its claim, through an executor and a verifier, to the main branch."
+initial: "locating"
+
+settings: {
+	// These are handed on to each executor.
+	rune.Settings
+
+	// How many tasks may have an executor or a diagnoser at once.
+	executors: *3 | int & >0
+	// A person is asked at this many verifier failures, landing attempts,
+	// and executor attempts in a row with nobody asked.
+	max_failures: *2 | int & >0
+	max_landings: *5 | int & >0
+	max_attempts: *8 | int & >0
+	// Whether the verifier tries the check without the change, in a throwaway checkout.
+	probe: *true | bool
+	// Files that never make the main checkout dirty.
+	main_ignore: *[".rune/**", ".machine/**"] | [...string]
+}
+
+input: task!: =~rune.TaskID
+
+vars: {
+	parts.Vars
+	rune.Vars
+
+	// The main checkout, the branch that the work is for, and the commit that the work builds on.
+	root: *"" | string
+	into: *"" | string
+	base: *"" | string
+
+	// The SHA-256 of the task file at the last claim.
+	hash: *"" | string
+
+	// Attempts to diagnose, execute, verify and land, named as in Rune's ledger.
+	d: *0 | int
+	e: *0 | int
+	v: *0 | int
+	l: *0 | int
+
+	failures: *0 | int
+	// Executor attempts since a person was last asked, and landing attempts that a person has added.
+	streak: *0 | int
+	extra:  *0 | int
+
+	// The runs of unfinished dependencies.
+	after: [...string]
+	// The latest executor's run and the drift id reserved for it, and who has worked on the change.
+	executor: *"" | string
+	slot:     *"" | string
+	authors: [...string]
+	// What the diagnoser said, and the commit of a bug's diagnosis.
+	cause?: {root_cause: string, boundary: string}
+	diagnosis: *"" | string
+
+	// The gate that the run is on its way to, and what holds it there.
+	halt:      *"" | string
+	blocker:   *"" | string
+	resume_at: *"fresh" | string
+	// The drift records that stop the task, and those that a person has overruled.
+	frozen: [...string]
+	overruled: [...string]
+
+	// For the verifier: the changed files that are there at the mode's first stage,
+	// the ticked steps, and what the program has seen.
+	early: [...string]
+	ticks: [...string]
+	seen: [string]: string
+
+	// What is about to be recorded.
+	verdict?: #Verdict
+	setback?: #Setback
+}
+
+summary: {
+	task:     input.task
+	title:    vars.task.title
+	worktree: "\(vars.root)/.rune/worktrees/\(input.task)"
+	attempts: "d\(vars.d)/e\(vars.e)/v\(vars.v)/l\(vars.l)"
+	failures: vars.failures
+	if vars.executor != "" {executor: vars.executor}
+	if vars.commit != "" {commit: vars.commit}
+	if vars.blocker != "" {blocker: vars.blocker}
+	if vars.resume_at != "fresh" {resume_at: vars.resume_at}
+}
+
+drive: {
+	stage: [if run.state == "verifying" {"verify"}, if run.state == "explaining" {"explain"}, if run.state == "diagnosing.reproduced" {"diagnose"}, run.state][0]
+	workers: settings.workers
+}
+
+_project: rune.Project & {#root: vars.root}
+_files: rune.Files & {#root: vars.root, #id: input.task}
+_today: strings.SliceRunes(run.now, 0, 10)
+_ignore: {globs: settings.ignore, paths: vars.created}
+
+_job: {
+	main:      vars.root
+	into:      vars.into
+	base:      vars.base
+	worktree:  _files.worktree
+	branch:    _files.branch
+	mode:      "diagnosing"
+	check:     vars.task.check.command
+	oracle:    vars.oracle
+	setup:     settings.setup
+	known_red: vars.known_red
+	surface:   vars.surface
+	source:    vars.source
+	tests:     vars.tests
+}
+
+states: parts.Worktree & parts.Evidence & parts.Commit & parts.Landing & parts.Cleanup & {
+	#job: _job
+
+	// The executor proves the task's own mode. Here the only evidence is a diagnosis.
+	#settings: {for key, value in settings if key != "modes" {(key): value}, modes: diagnosing: stages: [_reproduction]}
+	#vars: vars
+	#worktree: {done: "proving", problem: "unopened"}
+	#evidence: {
+		now:     run.now
+		lead:    "\(input.task): \(vars.task.title). Read the task, \(_files.task)"
+		trail:   "If you cannot, step `undiagnosed`."
+		no_read: vars.task.forbidden
+		rework:  false
+		done:    "committing"
+	}
+	#commit: {message: "\(input.task): reproduce \(vars.task.title)", done: "diagnosed", refused: "proving"}
+	#land: {
+		commit:  vars.commit
+		base:    vars.base
+		message: "Merge \(_files.branch): \(vars.task.title)"
+		retest: ["merged", "contained"]
+		refuse:   false
+		landed:   "merged"
+		conflict: "unmerged"
+		red:      "unmerged"
+		blocked:  "unmerged"
+	}
+	#cleanup: done: "landed"
+}
+
+on: abort: {
+	doc: "Ends the run and its executor, and keeps the work."
+	do: stop: _stopExecutor
+	next: [{to: "aborted"}]
+}
+
+_stopExecutor: {effect: "run.step", when: vars.executor != "", with: {id: vars.executor, event: "abort"}}
+
+format: {
+	key: "status"
+	order: ["work", "status"]
+	common: {work: =~rune.TaskID, attempts: string}
+	outcomes: {
+		landed: {commit: rune.#Commit, head: rune.#Commit, oracle_result: "passing" | "none", cleanup: "complete" | "pending"}
+		drifted: {drift: =~rune.DriftID, saved?: string}
+		aborted: branch: string
+	}
+}
+
+_returned: {work: input.task, attempts: summary.attempts}
+
+states: aborted: {final: true, returns: {_returned, status: "aborted", branch: _files.branch}}
+
+rules: {
+	admitted: {to: "dispatching", through: "admitting"}
+	admitted_anew: {from: "in_progress", to: "dispatching", through: "admitting"}
+	tested: {from: "collecting", to: "verifying", through: "testing"}
+	verified: {to: "landing", through: "verifying"}
+	verified_anew: {from: "in_progress", to: "landing", through: "verifying"}
+	lands_singly: {from: "passing", to: "merging", through: "landing"}
+	records_agree: {from: "landing", to: "merging", through: "preflight"}
+	merged: {to: "landed", through: "merging"}
+	retired_by_a_person: {to: "retired", approved: "drifted"}
+}
