@@ -9,12 +9,12 @@ import (
 
 // An InputDoc is what a spec says about one key that start takes.
 type InputDoc struct {
-	Key     string
+	Key     string // empty for input as a whole
 	Comment string
 	Choices []string // if it is one of a few strings
 }
 
-// DescribeInput reads the comments and choices of the top-level fields of input.
+// DescribeInput reads the comments and choices of input and its top-level fields.
 func (s *Spec) DescribeInput() ([]InputDoc, error) {
 	prog, err := parseProgram(newEvaluator(), s.Source, parser.ParseComments)
 	if err != nil {
@@ -25,14 +25,20 @@ func (s *Spec) DescribeInput() ([]InputDoc, error) {
 		return nil, err
 	}
 	var docs []InputDoc
+	if text := comment(values[0]); text != "" {
+		docs = append(docs, InputDoc{Comment: text})
+	}
 	for it, err := values[0].Fields(cue.Optional(true)); err == nil && it.Next(); {
-		doc := InputDoc{Key: it.Selector().Unquoted(), Choices: stringChoices(it.Value())}
-		for _, comment := range it.Value().Doc() {
-			doc.Comment = strings.TrimSpace(doc.Comment + " " + comment.Text())
-		}
-		docs = append(docs, doc)
+		docs = append(docs, InputDoc{it.Selector().Unquoted(), comment(it.Value()), stringChoices(it.Value())})
 	}
 	return docs, nil
+}
+
+func comment(v cue.Value) (text string) {
+	for _, group := range v.Doc() {
+		text += group.Text()
+	}
+	return strings.TrimSpace(text)
 }
 
 func stringChoices(v cue.Value) (texts []string) {

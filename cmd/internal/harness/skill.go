@@ -93,6 +93,10 @@ func inputSection(keys []spec.InputDoc) string {
 	var lines []string
 	for _, k := range keys {
 		about := k.Comment
+		if k.Key == "" {
+			lines = append(lines, oneLine(about)+"\n")
+			continue
+		}
 		if k.Choices != nil {
 			about += " One of " + code(k.Choices) + "."
 		}
@@ -167,5 +171,5 @@ func section(title string, lines []string) string {
 	if lines == nil {
 		return ""
 	}
-	return title + "\n\n" + strings.Join(lines, "\n")
+	return title + "\n\n" + strings.TrimSpace(strings.Join(lines, "\n"))
 }

@@ -13,8 +13,10 @@ import (
 // Unknown stands in a word for text that only running the line would give.
 const Unknown = "\x00"
 
-// maxDepth bounds lines within lines.
-const maxDepth = 8
+const (
+	maxDepth    = 8 // of lines within lines
+	maxBrackets = 1000
+)
 
 // A Command is one program with its arguments, without quotes and without wrappers such as env.
 type Command struct {
@@ -68,14 +70,30 @@ type reader struct {
 
 func (r *reader) line(line string) {
 	if r.depth++; r.depth <= maxDepth {
-		for stmt, err := range syntax.NewParser().StmtsSeq(strings.NewReader(line)) {
-			if err != nil {
-				break
+		for stmt, err := range syntax.NewParser().StmtsSeq(strings.NewReader(shallow(line))) {
+			// The sequence ends by itself after an error, and may panic if it is left at one.
+			if err == nil {
+				syntax.Walk(stmt, r.visit)
 			}
-			syntax.Walk(stmt, r.visit)
 		}
 	}
 	r.depth--
+}
+
+// shallow cuts a line where its brackets nest deeply enough to threaten the parser's stack.
+func shallow(line string) string {
+	open := 0
+	for i, c := range line {
+		switch c {
+		case '(', '{':
+			if open++; open > maxBrackets {
+				return line[:i]
+			}
+		case ')', '}':
+			open = max(0, open-1)
+		}
+	}
+	return line
 }
 
 func (r *reader) visit(node syntax.Node) bool {

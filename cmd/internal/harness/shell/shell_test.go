@@ -2,6 +2,7 @@ package shell
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -44,6 +45,12 @@ func TestPatterns(t *testing.T) {
 		if got := slices.ContainsFunc(Commands(line, "/r"), func(c Command) bool { return c.Is(push, nil) }); got != want {
 			t.Errorf("%q: got %v, want %v", line, got, want)
 		}
+	}
+}
+
+func TestDeepNesting(t *testing.T) {
+	if got := Commands("ls\necho "+strings.Repeat("$(", 200_000), "/r"); len(got) != 1 || got[0].Name != "ls" {
+		t.Errorf("got %d commands, want only ls", len(got))
 	}
 }
 
