@@ -20,15 +20,16 @@ func (s *Spec) DescribeInput() ([]InputDoc, error) {
 	if err != nil {
 		return nil, err
 	}
-	values, err := prog.pick([]fact{{path: []string{"settings"}, json: s.Settings}}, []string{"$input"})
+	values, err := prog.pick([]fact{{path: []string{"settings"}, json: s.Settings}}, nil)
 	if err != nil {
 		return nil, err
 	}
 	var docs []InputDoc
-	if text := comment(values[0]); text != "" {
+	input := child(values[0], "$input")
+	if text := comment(input); text != "" {
 		docs = append(docs, InputDoc{Comment: text})
 	}
-	for it, err := values[0].Fields(cue.Optional(true)); err == nil && it.Next(); {
+	for it, err := input.Fields(cue.Optional(true)); err == nil && it.Next(); {
 		docs = append(docs, InputDoc{it.Selector().Unquoted(), comment(it.Value()), stringChoices(it.Value())})
 	}
 	return docs, nil
