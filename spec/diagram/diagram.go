@@ -2,7 +2,6 @@
 package diagram
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -71,14 +70,14 @@ func New(g *spec.Graph, opts Options) *Diagram {
 	var wide []spec.Edge
 	for i := 0; i < len(nodes) || len(wide) > 0; i++ {
 		for ; i == len(nodes) && len(wide) > 0; wide = wide[1:] {
-			nodes = append(nodes, b.connect(b.any, label(wide[0]), wide[0].To)...)
+			nodes = append(nodes, b.connect(b.any, b.label(wide[0]), wide[0].To)...)
 		}
 		if i == len(nodes) {
 			break
 		}
 		for _, e := range g.Edges(nodes[i]) {
 			if !isWide(e) {
-				nodes = append(nodes, b.connect(b.boxOf[e.From], label(e), e.To)...)
+				nodes = append(nodes, b.connect(b.boxOf[e.From], b.label(e), e.To)...)
 			} else if !e.Stays {
 				wide = append(wide, e)
 			}
@@ -112,11 +111,16 @@ func newBox(g *spec.Graph, n spec.Node, taken map[string]bool) *box {
 
 func isWide(e spec.Edge) bool { return strings.HasPrefix(e.ID, "on.") }
 
-func label(e spec.Edge) string {
-	if e.Fails {
-		return cmp.Or(e.Event, "fail")
+func (b *builder) label(e spec.Edge) string {
+	switch {
+	case e.Event != "":
+		return e.Event
+	case e.Fails:
+		return "(fail)"
+	case b.g.State(e.From.State).Kind == spec.Awaiting:
+		return "(wait over)"
 	}
-	return e.Event
+	return ""
 }
 
 // connect draws arrows to the first boxes that a run meets from n on, and returns the nodes that are new.
