@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/machine/machine/spec/agents"
 	"github.com/machine/machine/spec/verify"
 )
 
@@ -18,6 +19,8 @@ Settings: {
 	max_files: *5 | int & >0
 	// For machine drive: a shell line for each stage, or for "default".
 	workers: [string]: string
+	// For machine hook.
+	hooks: agents.Settings
 }
 
 // What Reading finds, as fields of vars.

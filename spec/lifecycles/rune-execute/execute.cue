@@ -13,6 +13,8 @@ initial: "dispatched"
 
 settings: rune.Settings
 
+hooks: settings.hooks
+
 // A rune-dispatch block. What is missing or wrong in it blocks the attempt, so nothing is required here.
 input: {
 	follow:        *"" | string

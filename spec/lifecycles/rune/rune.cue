@@ -94,6 +94,8 @@ summary: {
 	if vars.resume_at != "fresh" {resume_at: vars.resume_at}
 }
 
+hooks: settings.hooks
+
 drive: {
 	stage: [if run.state == "verifying" {"verify"}, if run.state == "explaining" {"explain"}, if run.state == "diagnosing.reproduced" {"diagnose"}, run.state][0]
 	workers: settings.workers
