@@ -79,7 +79,7 @@ states: dispatched: {
 		{
 			when: len(_input) > 0
 			to:   "stopping"
-			set: {_known, stop: _block & {blocker: "dispatch-input", #why: strings.Join(_input, "; "), #until: "the dispatch is sent again with those fields put right"}}
+			set: {_known, stop: _block & {blocker: "dispatch-input", #why: strings.Join(_input, "; "), #until: "those fields of the dispatch are put right"}}
 		},
 		{
 			when: len(_identity) > 0

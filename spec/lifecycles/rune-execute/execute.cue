@@ -139,7 +139,8 @@ _working: {tick: _tick, adapted: _adapted, finding: _finding, budget: _budget, b
 
 states: {
 	for mode, m in settings.modes for s in m.stages {
-		"\(mode).\(s.name)": on: _working
+		// Naming the stage's event here lists it first.
+		"\(mode).\(s.name)": on: {(s.name): {}, for event, handler in _working {(event): handler}}
 	}
 }
 

@@ -17,6 +17,7 @@ states: stopping: {
 	do: {
 		changes: {effect: "git.changes", when: vars.opened, with: _ownWork}
 		old: {effect: "doc.records", with: path: _files.handoff}
+		log: {effect: "doc.records", when: !vars.opened, with: path: _files.progress}
 		// The name holds the hash, so a file that is there already is a copy.
 		keep: {effect: "file.move", when: do.old.out.exists, with: {from: _files.handoff, to: aside}}
 		handoff: {
@@ -31,7 +32,6 @@ states: stopping: {
 					{what_exists: [if vars.opened {_work.exists}, if _carried && earlier.what_exists != "" {earlier.what_exists}, "nothing from this attempt"][0]},
 					{what_surprised_me: [if stop.what_surprised_me != _|_ {stop.what_surprised_me}, "nothing"][0]},
 					{worktree: [if drift {"discarded"}, _worktree][0]},
-					// A failed preflight learns nothing about the work, so the last word on it stands.
 					{next: [if _carried && earlier.next != "" {earlier.next}, stop.next][0]},
 					for key in ["blocker", "blocker_reason", "unblocks_when"] if stop[key] != _|_ {{(key): stop[key]}},
 					{attempt: vars.attempt},
@@ -41,7 +41,13 @@ states: stopping: {
 		}
 	}
 
-	_carried: !vars.opened && vars.held
+	// A failed preflight learns nothing about the work, so the last word on it stands.
+	_carried: [
+		if !vars.opened && vars.held {
+			!(_handedOver & {#doc: do.old.out, #published: (rune.ReadProgress & {#doc: do.log.out}).publication.attempt}).stale
+		},
+		false,
+	][0]
 	_resume: [
 		if vars.opened && !drift {_work.resume},
 		if _carried && (earlier.resume_at & rune.#Pending) != _|_ {earlier.resume_at},

@@ -136,7 +136,7 @@ _handedOver: {
 	#doc:       _
 	#published: string
 	let handoff = rune.Texts & {#from: #doc.last, #keys: ["attempt", "reason", "resume_at", "what_surprised_me", "next"]}
-	let stale = [if handoff.attempt =~ "^[0-9]{1,9}$" && #published =~ "^[0-9]{1,9}$" {strconv.Atoi(handoff.attempt) < strconv.Atoi(#published)}, false][0]
+	stale: [if handoff.attempt =~ "^[0-9]{1,9}$" && #published =~ "^[0-9]{1,9}$" {strconv.Atoi(handoff.attempt) < strconv.Atoi(#published)}, false][0]
 	lines: [
 		if #doc.exists && !stale for line in [
 			"Read the handoff, \(_files.handoff):",

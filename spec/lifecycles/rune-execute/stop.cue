@@ -24,7 +24,7 @@ _block: {
 	#until:         string
 	reason:         "blocked"
 	summary:        #why
-	next:           "dispatch again once \(#until)"
+	next:           "try again once \(#until)"
 	blocker_reason: #why
 	unblocks_when:  #until
 }
