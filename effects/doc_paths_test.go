@@ -5,11 +5,11 @@ import "testing"
 func TestDocPaths(t *testing.T) {
 	f := newFileFolder(t, nil)
 	for entries, want := range map[string]string{
-		`["a/b.go :: T.M", "./a/b.go:12", "a\\b.go # why", "**a/b.go** (new)", "New: a/b.go - why"]`: `["a/b.go"]`,
-		`["a.go -> b.go", "c.go (old), d.go and e.go"]`:                                              `["a.go","b.go","c.go","d.go","e.go"]`,
-		"[\"`a b.md` gets a line\", \"`c.go :: F`\", \"app/(shop)/[id].tsx\"]":                       `["a b.md","c.go","app/(shop)/[id].tsx"]`,
-		`[{"Makefile": "a target"}, {"file": "a.go"}, "Tests:"]`:                                     `["Makefile","a.go"]`,
-		`["None.", "—", null]`: `[]`,
+		`["a/b.go :: T.M", "./a/b.go:12", "a\\b.go # why", "**a/b.go** (new)", "New: a/b.go - why", "[a/b.go](../a/b.go) why"]`: `["a/b.go"]`,
+		`["a.go -> b.go", "c.go (old), d.go and e.go"]`:                        `["a.go","b.go","c.go","d.go","e.go"]`,
+		"[\"`a b.md` gets a line\", \"`c.go :: F`\", \"app/(shop)/[id].tsx\"]": `["a b.md","c.go","app/(shop)/[id].tsx"]`,
+		`[{"Makefile": "a target"}, {"file": "a.go"}, "Tests:"]`:               `["Makefile","a.go"]`,
+		`["None.", "—", null]`:                                                 `[]`,
 	} {
 		f.gives("doc.paths", `{"files":{"x":`+entries+`}}`, `"lists":{"x":`+want+`}`, `"problem":""`)
 	}

@@ -45,6 +45,7 @@ effect: "doc.markdown": {
 		_source
 
 		// The sections wanted, by name. Each is then in the result, found or not. Default: all.
+		// A name that no heading has also finds "2. Name" and "Name (a remark)".
 		sections?: [...string]
 	}
 	out: {

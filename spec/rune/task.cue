@@ -26,6 +26,7 @@ TaskLists: {
 		"Change surface": [
 			for i in surface.items if i.depth <= depth {i.text},
 			for t in surface.tables for row in t.rows {row[t.columns[0]]},
+			if len(surface.items)+len(surface.tables) == 0 for line in strings.Split(surface.text, "\n") if line !~ "^ *(```|~~~|---)" {line},
 		]
 		"Check file": [for key, value in section.check.fields if key == "file" || key == "files" {value}]
 	}
@@ -106,6 +107,9 @@ ReadTask: {
 		for file in #lists.matched if list.Contains(task.surface, file) {"\(file) is both in the surface and forbidden"},
 		if context.text =~ "(?im)^[^a-z]*forbidden" && context.fields.forbidden == _|_ && !section.forbidden.found {
 			"the forbidden paths cannot be read: list them under a line `forbidden:`"
+		},
+		for name in #doc.names if name =~ "context|forbid" && !context.found && !section.forbidden.found {
+			"the heading \"\(name)\" is not read: call it Context contract"
 		},
 		if task.check.command == "" {"no `command:` line is under a Check heading"},
 		if (section.check.fields.command & string) == _|_ {"the Check command is not one shell line: put it in backticks"},

@@ -4,6 +4,7 @@ package markdown
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
@@ -113,15 +114,26 @@ func cutFront(lines []string) (record.Object, error) {
 		text := strings.Join(lines[:end], "\n") + "\n"
 		clear(lines[:end+1])
 		front, err := record.Mapping(text)
-		if err != nil {
+		if fields, again := record.Parse(text); again == nil {
 			// People write `title: Fix: blank rows`, which YAML forbids.
-			if fields, again := record.Parse(text); again == nil {
+			if err != nil {
 				return fields, nil
 			}
+			keepNumbers(front, fields)
 		}
 		return front, err
 	}
 	return nil, errors.New("no closing --- line")
+}
+
+// keepNumbers restores the end of `title: Fix #12`, which YAML takes for a comment.
+func keepNumbers(front, typed record.Object) {
+	for i := range min(len(front), len(typed)) {
+		cut, _ := front[i].Value.(string)
+		if whole, _ := typed[i].Value.(string); front[i].Key == typed[i].Key && strings.HasPrefix(whole, cut+" #") {
+			front[i].Value = whole
+		}
+	}
 }
 
 // Name gives the name by which a heading is looked up.
@@ -145,15 +157,25 @@ func (d *Document) Names() []string {
 	return names
 }
 
-// Section gathers what is under the headings with the given name.
+// bareName is a name without its number, its closing remark and the marks between its words.
+func bareName(name string) string {
+	if number, rest, ok := strings.Cut(name, " "); ok && strings.Trim(number, "0123456789.)") == "" {
+		name = rest
+	}
+	name, _, _ = strings.Cut(name, " (")
+	return strings.NewReplacer("-", " ", "_", " ").Replace(name)
+}
+
+// Section gathers what is under the headings with the given name or, if there are none, that bare name.
 func (d *Document) Section(name string) Section {
 	s := Section{Items: []Item{}, Tables: []Table{}}
 	var all, own strings.Builder
 	name = Name(name)
+	exact := slices.Contains(d.Names(), name)
 	line, firstLine := 0, 0
 	for i := 0; i < len(d.parts); i++ {
 		p := d.parts[i]
-		if Name(p.heading) != name {
+		if have := Name(p.heading); have != name && (exact || bareName(have) != name) {
 			continue
 		}
 		if !s.Found {

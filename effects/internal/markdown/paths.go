@@ -46,10 +46,14 @@ func isLabel(word string) bool {
 	}, strings.ToLower(word))
 }
 
-// cutPath splits a quoted path, or the first word, from the start of s.
+// cutPath splits a quoted or linked path, or the first word, from the start of s.
 func cutPath(s string) (name, rest string, quoted bool) {
 	if s != "" && strings.Contains("`\"'", s[:1]) {
 		name, rest, quoted = strings.Cut(s[1:], s[:1])
+	}
+	if label, target, link := strings.Cut(s, "]("); link && s[0] == '[' && !strings.Contains(label, " ") {
+		name = strings.Trim(label[1:], "`")
+		_, rest, quoted = strings.Cut(target, ")")
 	}
 	if !quoted {
 		name, rest = s, ""
