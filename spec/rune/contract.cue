@@ -54,7 +54,7 @@ Reading: {
 			with: {files: surface: [for name in contract.surface {"`\(name)`"}], globs: tests: [for glob in policy.tests {"`\(glob)`"}]}
 		}
 		yaml: {effect: "doc.yaml", with: path: config}
-		checkLine: {effect: "shell.programs", with: lines: [contract.check.command]}
+		checkLine: {effect: "shell.programs", with: {lines: [contract.check.command], interpreters: policy.scripts.interpreters, wrappers: policy.scripts.wrappers}}
 		oracleLine: {effect: "shell.programs", with: lines: [suite.command]}
 	}
 
@@ -85,7 +85,7 @@ Reading: {
 			surface: (_exactly & {#files: contract.surface}).globs
 			tests: (_exactly & {#files: list.Concat([contract.check.files, [for name in do.tests.out.matched if list.Contains(others, name) {name}]])}).globs
 			// A script that is all there is to change cannot be frozen as a test.
-			source: [for name in others if len(others) == 1 && list.Contains(do.checkLine.out.files, name) && contract.type != "characterization" {name}]
+			source: [for name in (_exactly & {#files: others}).globs if len(others) == 1 && list.Contains(do.checkLine.out.files, name) && contract.type != "characterization" {name}]
 		}
 	}
 }
@@ -93,7 +93,7 @@ Reading: {
 // Globs that match only the given files.
 _exactly: {
 	#files: [...string]
-	globs: [for file in #files {regexp.ReplaceAll(#"[\[\]{}?]"#, file, #"\$0"#)}]
+	globs: [for file in #files {regexp.ReplaceAll(#"[\[{}?]"#, file, #"\$0"#)}]
 }
 
 // Why a bug's diagnosis, as ReadProgress gives it, does not fit the task.

@@ -134,13 +134,13 @@ states: parts.Worktree & parts.Evidence & parts.Commit & parts.Cleanup & {
 	#cleanup: {discard: true, done: "discarded"}
 }
 
-// What a worker may do at every stage.
-_working: {tick: _tick, adapted: _adapted, finding: _finding, budget: _budget, blocked: _blocked, question: _question, drift: _drift}
-
+// The worker's events have no place before the work is open, or once it is ending.
 states: {
-	for mode, m in settings.modes for s in m.stages {
-		// Naming the stage's event here lists it first.
-		"\(mode).\(s.name)": on: {(s.name): {}, for event, handler in _working {(event): handler}}
+	for name in [
+		"dispatched", "reading", "recalling", "opening", "unopened", "recovering",
+		"committing", "publishing", "stopping", "cleaning", "discarded", "undiscarded",
+	] {
+		(name): on: {tick: false, adapted: false, finding: false, budget: false, blocked: false, question: false, drift: false}
 	}
 }
 

@@ -35,7 +35,7 @@ states: [=~"\\.proved$"]: {
 	}
 }
 
-_tick: {
+on: tick: {
 	data: step!: int
 	let steps = len(vars.task.steps)
 	let open = data.step >= 1 && data.step <= steps && !list.Contains(vars.ticks, data.step)
@@ -58,13 +58,13 @@ _tick: {
 	]
 }
 
-_adapted: {
+on: adapted: {
 	data: text!: #Prose
 	do: record: {effect: "file.append", with: {path: _files.progress, fields: [{adapted: data.text}, {attempt: vars.attempt}]}}
 	next: [{say: "noted in \(_files.progress)"}]
 }
 
-_finding: {
+on: finding: {
 	data: {claim!: #Prose, where!: #Prose, why_unchecked!: #Prose}
 	let prefix = "\(vars.id)-e\(vars.attempt)-"
 	let taken = [

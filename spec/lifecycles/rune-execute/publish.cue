@@ -19,7 +19,6 @@ states: ready: {
 	scope: {dir: vars.worktree, write: vars.surface, no_read: vars.task.forbidden}
 	on: publish: _publish
 	on: parts.Reclaims & {#reclaims: {modes: settings.modes, mode: vars.task.verification, expect: ""}}
-	on: _working
 }
 
 _publish: {

@@ -29,19 +29,12 @@ _block: {
 	unblocks_when:  #until
 }
 
-on: abort: {
-	doc: "For the dispatcher: ends a dead attempt, with no return."
-	next: [{to: "aborted"}]
-}
-
-states: aborted: final: true
-
-_budget: {
+on: budget: {
 	data: {next!: #Prose, what_surprised_me?: #Prose, summary?: #Prose}
 	next: [{to: "stopping", set: stop: {data, reason: "budget", summary: *"out of budget; next: \(data.next)" | string}}]
 }
 
-_blocked: {
+on: blocked: {
 	data: {blocker!: string, blocker_reason!: #Prose, unblocks_when!: #Prose, next?: #Prose, what_surprised_me?: #Prose, summary?: #Prose}
 	next: [
 		{when: (data.blocker & rune.#Slug) == _|_ || len(data.blocker) > 40, invalid: "blocker must be a slug of up to 40 lower-case letters, digits and hyphens, such as proxy-down"},
@@ -49,7 +42,7 @@ _blocked: {
 	]
 }
 
-_question: {
+on: question: {
 	doc: "Repeat options for each one."
 	data: {title!: #Prose, options!: [...#Prose], recommendation!: #Prose, next?: #Prose, what_surprised_me?: #Prose, summary?: #Prose}
 	do: decision: {
@@ -79,7 +72,7 @@ _question: {
 	]
 }
 
-_drift: {
+on: drift: {
 	doc: "kind: false_premise, out_of_scope, blocked or wrong_shape."
 	data: {
 		kind!:     "false_premise" | "out_of_scope" | "blocked" | "wrong_shape"
@@ -127,6 +120,13 @@ _drift: {
 		},
 	]
 }
+
+on: abort: {
+	doc: "For the dispatcher: ends a dead attempt, with no return."
+	next: [{to: "aborted"}]
+}
+
+states: aborted: final: true
 
 // The part of a payload that goes into the handoff.
 _told: {
