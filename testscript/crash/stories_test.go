@@ -9,6 +9,19 @@ var stories = []story{
 		echo moved >docs/news.txt; git add docs; git commit -qm 'Move on'
 		machine approve T1
 		test "$(sh src/double.sh 3)" = 6`},
+	{"rune-execute", "rune-execute/_project.txtar", `
+		dispatch T-042 1 >../dispatch.txt
+		machine start rune-execute --id e1 --data ../dispatch.txt
+		solve e1
+		machine step e1 publish summary='blank rows are skipped'
+		machine return e1 | grep 'status: done'`},
+	{"rune", "rune/_project.txtar", `
+		plan T-001 a
+		begin T-001
+		execute T-001
+		commit src/b moved
+		pass T-001
+		grep T-001 src/a`},
 	{"roi", "roi/_mission.txtar", `
 		machine start roi --id m1 goal='Write the parts'
 		plans 1 >../plans.json
