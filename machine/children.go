@@ -74,7 +74,7 @@ func (r *Runtime) runStart(ctx context.Context, req Request, with childArgs) (ru
 		if err != nil {
 			return Report{}, err
 		}
-		return r.Start(ctx, Launch{Spec: sp, Run: with.ID, Data: with.Args, dir: place.Dir, parent: req.Run, receipt: receipt})
+		return r.Start(ctx, Launch{Spec: sp, Run: with.ID, Data: with.Args, dir: place.Dir, parent: req.Run, inherited: with.Settings, receipt: receipt})
 	})
 	if report.Run != "" && CodeOf(err) == Refused { // it refused on the way, but it did start
 		err = nil

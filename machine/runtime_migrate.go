@@ -11,7 +11,11 @@ import (
 // Current reads the source that s pinned, as it is now.
 func (p Place) Current(s Snapshot) (spec.Source, error) {
 	p.Dir = cmp.Or(p.Root, p.Dir)
-	return p.Find(cmp.Or(s.Source, s.Lifecycle))
+	src, err := p.Find(cmp.Or(s.Source, s.Lifecycle))
+	if err != nil || s.Inherited == nil {
+		return src, err
+	}
+	return src.WithSettings(s.Inherited)
 }
 
 // outdated compares text only. A spec that cannot be read is no reason to migrate.

@@ -18,6 +18,7 @@ type Launch struct {
 	Data json.RawMessage
 
 	dir, parent string
+	inherited   json.RawMessage
 	receipt     *store.Receipt
 }
 
@@ -62,7 +63,7 @@ func (r *Runtime) create(ctx context.Context, l Launch, also func() error) (Repo
 	if l.receipt != nil {
 		l.receipt.Value = l.Run
 	}
-	first, entry, err := a.decide(Input{Kind: Start, Origin: &Origin{l.Run, l.dir, l.parent}, Source: l.Spec.Source.Address, Data: l.Data})
+	first, entry, err := a.decide(Input{Kind: Start, Origin: &Origin{l.Run, l.dir, l.parent, l.inherited}, Source: l.Spec.Source.Address, Data: l.Data})
 	if err != nil {
 		return Report{}, err
 	}

@@ -24,6 +24,8 @@ type Origin struct {
 	Run    string `json:"run"`
 	Dir    string `json:"dir"`
 	Parent string `json:"parent,omitempty"`
+	// Inherited is the settings that the parent gave.
+	Inherited json.RawMessage `json:"inherited,omitempty"`
 }
 
 // A Snapshot is all that a run's journal adds up to. The zero Snapshot is a run that has not started.

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -20,8 +21,11 @@ func (s Source) WithSettings(settings json.RawMessage) (Source, error) {
 	}
 	named := s.policySettings()
 	given = slices.DeleteFunc(given, func(m data.Member) bool { return slices.Contains(named, m.Key) })
-	inherited := File{Name: "(settings from the parent run)", Policy: true, Text: "settings: " + string(given.JSON()) + "\n"}
-	return Source{Files: append(slices.Clip(s.Files), inherited)}, nil
+	var text bytes.Buffer
+	json.HTMLEscape(&text, given.JSON()) // as the store does, so that the hash is the same either way
+	inherited := File{Name: "(settings from the parent run)", Policy: true, Text: "settings: " + text.String() + "\n"}
+	s.Files = append(slices.Clip(s.Files), inherited)
+	return s, nil
 }
 
 // policySettings lists the settings that policy files name. Load reports a file that does not parse.

@@ -30,15 +30,25 @@ func cases() []*row {
 		{name: "step task to a stage", scene: &scene{setup: startTask + "cd ../repo.worktrees/T1; mkdir src t; touch t/a; machine step T1 red expect=missing; touch src/fixed; machine step T1 green"},
 			args: words("step T1 rework"), mostMiB: 60},
 	}
-	for _, c := range []struct{ name, fixture, setup, args string }{
-		{"roi", "roi/_mission.txtar", "machine start roi --id m1 goal=Write; plans N | machine step m1 plan_generate --data -", "step m1 run_create"},
-		{"auto-run", "auto-run/_project.txtar", "work $(seq -f units=u%g N)", "step r dispatch unit=u1"},
+	// Each has an event of one transition, and a usual one that passes automatic states too.
+	for _, c := range []struct{ name, fixture, setup, one, usual string }{
+		{"roi", "roi/_mission.txtar", "machine start roi --id m1 goal=Write; plans N | machine step m1 plan_generate --data -", "step m1 policy_strict", "step m1 run_create"},
+		{"auto-run", "auto-run/_project.txtar", "work $(seq -f units=u%g N)", "step r pause reason=lunch", "step r dispatch unit=u1"},
 	} {
 		sized := func(n string) *scene { return &scene{fixture: c.fixture, setup: strings.ReplaceAll(c.setup, "N", n)} }
+		name, ten := "step "+c.name, sized("10")
 		rows = append(rows,
-			&row{name: "step " + c.name + ", 10", scene: sized("10"), args: words(c.args), most: 3, mostMiB: 60},
-			&row{name: "step " + c.name + ", 100", scene: sized("100"), args: words(c.args), against: "step " + c.name + ", 10", most: 5})
+			&row{name: name + ", 10", scene: ten, args: words(c.one), most: 3, mostMiB: 60},
+			&row{name: name + ", 100", scene: sized("100"), args: words(c.one), against: name + ", 10", most: 5},
+			&row{name: name + ", 10, three moves", scene: ten, args: words(c.usual), mostMiB: 60})
 	}
+	dispatched := &scene{fixture: "rune/_project.txtar", setup: "plan T-001 a; plan T-002 b; begin T-001"}
+	rows = append(rows,
+		&row{name: "step rune", scene: dispatched, args: words("step T-001 abandon"), most: 3, mostMiB: 60},
+		&row{name: "step rune-execute", scene: dispatched, args: words("step T-001-e1 abort"), most: 3, mostMiB: 60},
+		&row{name: "step auto", scene: &scene{fixture: "auto/_project.txtar", setup: "machine start auto --id a"}, args: words("step a dismiss"), most: 3, mostMiB: 60},
+		&row{name: "start rune", args: words("start rune --id T-002 task=T-002"), rounds: 11, most: 4, scene: &scene{fixture: dispatched.fixture, setup: dispatched.setup,
+			reset: "if test -d .rune/worktrees/T-002; then git worktree remove -f .rune/worktrees/T-002; git branch -qD task/T-002; rm -rf .rune/notes/T-002* .git/machine/runs/T-002*; fi"}})
 	mission := &scene{setup: "machine start roi goal=First"}
 	rows = append(rows,
 		&row{name: "start roi", scene: mission, args: words("start roi goal=Second"), most: 4},
