@@ -73,7 +73,7 @@ func (a *app) open(place machine.Place, owner string) (*machine.Runtime, error) 
 	if err != nil {
 		return nil, err
 	}
-	opts := machine.Options{Handlers: effects.Handlers(), Now: now, Caller: owner, CallerVariables: append([]string{"MACHINE_OWNER"}, harnessVariables...)}
+	opts := machine.Options{Handlers: effects.Handlers(), Now: now, Caller: owner, CallerVariables: callerVariables()}
 	opts.Kept = func() { a.kept.Add(1) }
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		opts.Progress = a.stderr
@@ -110,3 +110,5 @@ func (a *app) close() {
 		a.opened.Close() // every write is already on disk
 	}
 }
+
+func callerVariables() []string { return append([]string{"MACHINE_OWNER"}, harnessVariables...) }

@@ -37,8 +37,9 @@ func (c driveCmd) Run(a *app) error {
 	ran := []string{}
 	out, err := drive.Run(a.ctx, c.ID, drive.Options{
 		Worker: c.Worker, Constraints: c.Constraints, Turns: c.Turns, Timeout: c.Timeout, Jobs: c.Jobs,
-		Open:  func() (*machine.Runtime, error) { return a.open(place, caller()) },
-		Brief: brief, Output: a.stderr,
+		Open:            func() (*machine.Runtime, error) { return a.open(place, caller()) },
+		CallerVariables: callerVariables(),
+		Brief:           brief, Output: a.stderr,
 		Print: func(line string) {
 			if ran = append(ran, line); !a.json {
 				a.say("%s", line)

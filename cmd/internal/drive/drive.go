@@ -43,6 +43,8 @@ type Options struct {
 	Timeout     time.Duration // for the whole drive; likewise
 	Jobs        int           // workers at once
 
+	CallerVariables []string // those that name the driver's conversation
+
 	Open   func() (*machine.Runtime, error) // called for each run that is driven
 	Brief  func(machine.Report) string      // a worker's standard input
 	Print  func(line string)                // called after each turn, one call at a time

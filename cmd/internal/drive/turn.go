@@ -105,6 +105,10 @@ func (d *driver) work(ctx context.Context, lock *os.File) (exit int, err error) 
 	}
 	dir = machine.Request{Dir: d.Dir}.Path(dir)
 	env := []string{"MACHINE_RUN=" + d.Run, "MACHINE_STAGE=" + d.Stage}
+	// A worker is not the conversation that drives it.
+	for _, name := range d.CallerVariables {
+		env = append(env, name+"=")
+	}
 	// The worker must find this program and this store from its own folder.
 	if there, err := machine.Locate(dir, ""); err != nil || there.State != d.rt.Place.State || os.Getenv("MACHINE_STATE") != "" {
 		env = append(env, "MACHINE_STATE="+d.rt.Place.State)

@@ -58,6 +58,8 @@ vars: {
 	// The summary of the return, and why the attempt stops early.
 	outcome: *"" | string
 	stop?:   #Stop
+	// The conversation that published, if it has an id.
+	author: *"" | string
 	// The token for the next attempt.
 	resume_at: *"fresh" | string
 }
@@ -68,6 +70,7 @@ summary: {
 	work:     vars.id
 	attempt:  vars.attempt
 	worktree: vars.worktree
+	if vars.author != "" {author: vars.author}
 	if vars.commit != "" {commit: vars.commit}
 }
 

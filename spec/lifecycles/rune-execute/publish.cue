@@ -60,7 +60,7 @@ _publish: {
 			to:     "reworking"
 			refuse: "a diagnosis commit is never published alone; make the fix and step `\(vars.proved)`, or step `drift` if it works already"
 		},
-		{to: "committing", set: outcome: data.summary},
+		{to: "committing", set: {outcome: data.summary, if run.caller != _|_ {author: run.caller}}},
 	]
 }
 

@@ -47,6 +47,7 @@ states: reading: rune.Reading & {
 	let faults = [
 		for fault in #found.task_faults {fault},
 		if list.Contains(#found.vars.task.blocked_by, input.task) {"\(_files.task): the task is blocked by itself"},
+		if len(#found.vars.task.acceptance) == 0 {"\(_files.task): no criterion is listed under an Acceptance heading"},
 		for fault in #found.oracle_faults {fault},
 	]
 	next: [
@@ -64,11 +65,12 @@ _pools: {
 
 states: admitting: {
 	doc: "Checks that the task may start, and takes its surface and an executor's place."
-	let book = _ledger & {#doc: do.ledger.out}
+	let book = _ledger & {#doc: do.ledger.out, #red: do.red.out}
 	let drifts = (_frozenBy & {#found: do.drift.out}).ids
 	let clear = len(_faults)+len(_holds)+len(drifts) == 0
 	do: {
 		ledger: _readLedger
+		red:    _findRed
 		pause: {effect: "file.stat", with: paths: [_project.paused]}
 		drift: _findDrift
 		open: {effect: "run.query", with: {lifecycles: [name], finished: false, brief: len(vars.task.blocked_by) == 0}}
@@ -114,7 +116,7 @@ states: admitting: {
 	]
 }
 
-_ledgerRed: "The ledger says `main: red`, so nothing starts or lands until a person clears that in \(_project.ledger)"
+_ledgerRed: "Main is not green, so nothing starts or lands until a person writes `main: green` in \(_project.ledger)"
 
 _releaseAll: {
 	place: {effect: "claim.release", with: pool: "rune executors"}

@@ -61,7 +61,7 @@ states: collecting: {
 	let unreadable = (_unreadable & {#docs: [do.log.out, do.note.out]}).problem
 	do: {
 		place: {effect: "claim.release", with: pool: "rune executors"}
-		child: {effect: "run.query", with: {ids: [vars.executor], brief: true}}
+		child: {effect: "run.query", with: {ids: [vars.executor], select: authors: "summary.author"}}
 		log: {effect: "doc.records", with: path: _files.progress}
 		note: {effect: "doc.records", with: path: _files.handoff}
 		range: {
@@ -78,7 +78,7 @@ states: collecting: {
 		if handoff.attempt == "\(vars.e)" && (handoff.resume_at & rune.#Pending) != _|_ && handoff.reason =~ "^(drift|budget|question|blocked)$" {handoff.reason},
 		"",
 	][0]
-	_known: authors: list.Concat([vars.authors, [for r in do.child.out.runs if r.owner != _|_ if !list.Contains(vars.authors, r.owner) {r.owner}]])
+	_known: authors: list.Concat([vars.authors, do.child.out.selected.authors])
 
 	next: [
 		{

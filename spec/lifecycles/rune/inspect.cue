@@ -71,7 +71,6 @@ states: inspecting: {
 		if task.remediation == "mitigation" && !_linked {
 			"root_cause_followup must name a root_cause bug of the same milestone, and \"\(task.root_cause_followup)\" is none"
 		},
-		if len(task.acceptance) == 0 {"the task has no acceptance criteria"},
 	]
 
 	_evidence: [

@@ -33,8 +33,8 @@ states: {
 	}
 	clearing: {
 		doc: "Begins a landing attempt, unless the ledger says that main is red."
-		let book = _ledger & {#doc: do.ledger.out}
-		do: ledger: _readLedger
+		let book = _ledger & {#doc: do.ledger.out, #red: do.red.out}
+		do: {ledger: _readLedger, red: _findRed}
 		next: [
 			{when: book.problem != "" || book.red, to: "halted", set: note: [if book.red {_ledgerRed}, book.problem][0]},
 			{to: "preflight", set: l: vars.l + 1},

@@ -7,28 +7,35 @@ import (
 	"github.com/machine/machine/spec/rune"
 )
 
-// What the ledger says, from the result of _readLedger. Without a ledger it says nothing.
+// A project need not have a ledger.
+_readLedger: {effect: "doc.markdown", with: {path: _project.ledger, sections: ["", "ledger", "tasks"]}}
+
+// The key main may stand under any heading, and any value but green counts as red.
+_findRed: {
+	effect: "file.search"
+	with: {dir: _project.dir, patterns: ["ledger.md"], regexp: #"(?im)^[ \t*_`+-]*main[*_` ]*:[ \t*_`"']*[^g\s*_`"']"#}
+}
+
+// What the ledger says, from the results of those two.
 _ledger: {
 	#doc: _
+	#red: _
 
 	let tasks = #doc.sections.tasks
-	let keys = rune.Texts & {#from: {#doc.front, #doc.sections[""].fields, #doc.sections.ledger.fields}, #keys: ["schema", "main"]}
+	let schema = (rune.Texts & {#from: {#doc.front, #doc.sections[""].fields, #doc.sections.ledger.fields}, #keys: ["schema"]}).schema
 	let tables = [for t in tasks.tables if list.Contains(t.columns, "id") && list.Contains(t.columns, "status") {t}]
 
 	rows: [for t in tables for row in t.rows {row}]
-	red: keys.main =~ "^(?i)[*]*red"
+	red: len(#red.paths) > 0
 	problem: [
 		if #doc.exists && !#doc.ok {#doc.problem},
-		for fault in [
-			for section in [#doc.sections[""], #doc.sections.ledger] if section.problem != "" {section.problem},
-			if keys.schema !~ "^2?$" {"its schema is \(keys.schema), and only 2 can be read"},
-			if !red && keys.main !~ "^(?i)([*]*green|$)" {"main is \(keys.main), which is neither green nor red"},
-			if #doc.exists && len(tables) == 0 && (!tasks.found || tasks.text =~ "T-[0-9]") {"no table with the columns id and status is under a Tasks heading"},
-		] {"\(_project.ledger): \(fault)"},
+		if schema !~ "^2?$" {"\(_project.ledger): its schema is \(schema), and only 2 can be read"},
+		if #doc.exists && len(tables) == 0 && (!tasks.found || tasks.text =~ "T-[0-9]") {
+			"\(_project.ledger): no table with the columns id and status is under a Tasks heading"
+		},
 		"",
 	][0]
 }
-_readLedger: {effect: "doc.markdown", with: {path: _project.ledger, sections: ["", "ledger", "tasks"]}}
 
 // A cell or a value without its markup and remarks, in lower case.
 _word: {

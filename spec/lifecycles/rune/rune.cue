@@ -55,7 +55,7 @@ vars: {
 
 	// The runs of unfinished dependencies.
 	after: [...string]
-	// The latest executor's run and the drift id reserved for it, and who has worked on the change.
+	// The latest executor's run and the drift id reserved for it, and who has published the change.
 	executor: *"" | string
 	slot:     *"" | string
 	authors: [...string]

@@ -115,7 +115,7 @@ states: verifying: {
 }
 
 _isAuthor: [if run.caller != _|_ {list.Contains(vars.authors, run.caller)}, false][0]
-_notTheAuthor: "this conversation worked on the change, so it cannot verify it; hand the run to a fresh worker (a subagent that shares this conversation's id sets MACHINE_OWNER to a name of its own)"
+_notTheAuthor: "this conversation published the change, so it cannot verify it; hand the run to a fresh worker (a subagent that shares this conversation's id sets MACHINE_OWNER to a name of its own)"
 
 _recordVerdict: {
 	let found = vars.verdict
