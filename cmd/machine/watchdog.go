@@ -45,7 +45,7 @@ func (a *app) watch() {
 		}
 		switch metrics.Read(heap); {
 		case int64(heap[0].Value.Uint64()+heap[1].Value.Uint64()) > maxHeap:
-			a.giveUp("the spec or its data needs more than the limit of %d MiB of memory", maxHeap>>20)
+			a.giveUp("the spec or the data needs more than the limit of %d MiB of memory", maxHeap>>20)
 		case processorTime()-since > maxTime:
 			a.giveUp("evaluating the spec takes more than the limit of %v", maxTime)
 		}

@@ -73,7 +73,7 @@ func FuzzData(f *testing.F) {
 // A field that is set under a heading can be read there, and no record is lost.
 func FuzzSet(f *testing.F) {
 	seed(f)
-	f.Add([]byte(" prose"))
+	f.Add([]byte("#comment\n prose"))
 	f.Add([]byte("out:\n```\ncut short"))
 	f.Add([]byte("  result: old\n  other: kept\n"))
 	f.Fuzz(func(t *testing.T, input []byte) {

@@ -44,6 +44,9 @@ func (e *Error) Error() string {
 			return "git has no identity to commit with; set one with `git config user.name NAME` and `git config user.email ADDRESS`, then try again"
 		}
 	}
+	if strings.Contains(e.Stderr, "unable to write") {
+		return fmt.Sprintf("git %s: %s\ncheck that the disk has space, then try again", e.Verb, e.Stderr)
+	}
 	if e.Stderr == "" {
 		return fmt.Sprintf("git %s exits %d", e.Verb, e.Exit)
 	}

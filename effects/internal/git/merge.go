@@ -66,5 +66,5 @@ func (r *Repo) fastForward(ctx context.Context, branch, to string) error {
 			return err
 		}
 	}
-	return checkout.write(ctx, "merge", "-q", "--ff-only", "--no-autostash", "--no-overwrite-ignore", "--no-squash", to)
+	return checkout.mergeWhole(ctx, to)
 }

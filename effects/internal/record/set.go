@@ -21,8 +21,8 @@ func Set(text, name string, fields Object) (changed string, found bool) {
 	last := entries[start].line - 1
 	var seen Object
 	model := "" // a field must be indented like its neighbours, or it would swallow them
-	if i := slices.IndexFunc(lines[last+1:], func(l string) bool { return strings.TrimSpace(l) != "" }); i >= 0 {
-		model = lines[last+1+i]
+	if next := skipIdle(split(text, 1)[last+1:]); len(next) > 0 {
+		model = next[0].raw
 	}
 	for _, e := range entries[start+1:] {
 		if e.heading {

@@ -178,7 +178,7 @@ func (r *reader) call(c Command, words []string) {
 	r.found = append(r.found, c)
 	switch c.Name {
 	case "cd", "pushd", "popd":
-		if r.dir = Unknown; len(c.Operands()) == 1 && c.Operands()[0] != "-" {
+		if r.dir = Unknown; len(c.Operands()) == 1 && c.Operands()[0] != "-" && len(c.Path(c.Operands()[0])) <= maxValue {
 			r.dir = c.Path(c.Operands()[0])
 		}
 	case "eval":
