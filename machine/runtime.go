@@ -17,7 +17,7 @@ import (
 )
 
 // maxEffects bounds the effects of one command.
-const maxEffects = 10_000
+const maxEffects = 2000
 
 // Options is what a [Runtime] takes from its host.
 type Options struct {
@@ -206,7 +206,7 @@ func (a *advance) proceed(ctx context.Context) error {
 			return nil
 		}
 	}
-	return errorf(Fault, "", "state %s is in a loop: %d effects have run with no pause", a.Node.State, maxEffects)
+	return errorf(Fault, "", "state %s seems to be in a loop: %d effects have run with no pause; `machine step %s` runs as many again", a.Node.State, maxEffects, a.Run)
 }
 
 func (a *advance) perform(ctx context.Context, intent *Intent) Input {

@@ -94,7 +94,7 @@ func (r *Repo) AddWorktree(ctx context.Context, w Worktree) error {
 			return problemf("the branch %s is checked out in %s", w.Branch, dir)
 		}
 		if err := os.MkdirAll(w.Path, 0o777); err != nil {
-			return problemf("the worktree needs another place: %v", err)
+			return problemf("the worktree needs another place, or a folder that can be written: %v", err)
 		}
 		if err := w.Creating(); err != nil {
 			return err

@@ -62,26 +62,6 @@ func Open(dir string) (*Store, error) {
 	return s, nil
 }
 
-// connectToRead opens a database that cannot be written, for the given reason.
-// Even a reader must create the log's files, unless they are there already. With
-// no log, the database is whole, and SQLite can be told that it will not change.
-func (s *Store) connectToRead(reason error) error {
-	s.Close()
-	s.conn, s.unwritable = nil, reason
-	mode := "mode=ro"
-	if log, err := os.Stat(s.path + "-wal"); err != nil || log.Size() == 0 {
-		mode += "&immutable=1"
-	}
-	err := s.connect(mode)
-	if unwritable(err) || noRoom(err) {
-		return reason
-	}
-	return err
-}
-
-// Writable gives the reason, if it is known already, why nothing can be written.
-func (s *Store) Writable() error { return s.unwritable }
-
 // memory is the address space that a connection reserves.
 func memory() int64 {
 	var limit syscall.Rlimit
