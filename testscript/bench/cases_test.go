@@ -33,7 +33,7 @@ func cases() []*row {
 	// Each has an event of one transition, and a usual one that passes automatic states too.
 	for _, c := range []struct{ name, fixture, setup, one, usual string }{
 		{"roi", "roi/_mission.txtar", "machine start roi --id m1 goal=Write; plans N | machine step m1 plan_generate --data -", "step m1 policy_strict", "step m1 run_create"},
-		{"auto-run", "auto-run/_project.txtar", "work $(seq -f units=u%g N)", "step r pause reason=lunch", "step r dispatch unit=u1"},
+		{"auto-run", "auto-run/_project.txtar", "work $(seq -f units=u%g N)", "step r pause why=lunch", "step r dispatch unit=u1"},
 	} {
 		sized := func(n string) *scene { return &scene{fixture: c.fixture, setup: strings.ReplaceAll(c.setup, "N", n)} }
 		name, ten := "step "+c.name, sized("10")
