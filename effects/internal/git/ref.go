@@ -3,6 +3,8 @@ package git
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 )
@@ -11,7 +13,23 @@ const heads = "refs/heads/"
 
 // Commit returns the id of the commit that rev names, or "" if there is none.
 func (r *Repo) Commit(ctx context.Context, rev string) (string, error) {
-	return r.lookup(ctx, "rev-parse", "-q", "--verify", "--end-of-options", rev+"^{commit}")
+	if _, ok := facts.get(r.fact("commit", rev)); ok {
+		return rev, nil
+	}
+	if strings.ContainsAny(rev, "\n\x00") {
+		return "", nil
+	}
+	// Unlike rev-parse, this tells the tree too: "ID commit SIZE\ntree ID\n…", or "REV missing\n".
+	out, err := r.run(ctx, call{args: []string{"cat-file", "--batch"}, stdin: rev + "^{commit}\n"})
+	var id, tree string
+	var size int
+	if _, absent := fmt.Sscanf(out, "%s commit %d\ntree %s", &id, &size, &tree); err != nil || absent != nil {
+		return "", err
+	}
+	facts.put(r.fact("commit", id), id)
+	facts.put(r.fact("tree", id), tree)
+	facts.put(r.fact("tree", tree), tree)
+	return id, nil
 }
 
 // MustCommit is Commit for a rev that has to exist.
@@ -34,11 +52,18 @@ func (r *Repo) Tip(ctx context.Context, branch string) (string, error) {
 
 // Tree returns the id of the tree that rev, a tree or commit, names.
 func (r *Repo) Tree(ctx context.Context, rev string) (string, error) {
+	if id, ok := facts.get(r.fact("tree", rev)); ok {
+		return id, nil
+	}
 	id, err := r.lookup(ctx, "rev-parse", "-q", "--verify", "--end-of-options", rev+"^{tree}")
-	if err == nil && id == "" {
+	if err != nil {
+		return "", err
+	}
+	if id == "" {
 		return "", problemf("%s has no tree or commit %q", r.Root, rev)
 	}
-	return id, err
+	facts.put(r.fact("tree", id), id)
+	return id, nil
 }
 
 // MergeBase returns the newest commit that two commit ids share, or "".
@@ -109,6 +134,9 @@ func refComponent(s string) string {
 
 // Keep points ref at an object, which garbage collection then spares.
 func (r *Repo) Keep(ctx context.Context, ref, id string) error {
+	if loose, _ := os.ReadFile(filepath.Join(r.common, ref)); string(loose) == id+"\n" {
+		return nil
+	}
 	return r.write(ctx, "update-ref", ref, id)
 }
 

@@ -42,6 +42,9 @@ func Open(ctx context.Context, dir string, lock *os.File, env ...string) (*Repo,
 	if lock != nil {
 		r.locks = []*os.File{lock}
 	}
+	if r.recall() {
+		return r, nil
+	}
 	out, err := r.ask(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
 	if e, ok := errors.AsType[*Error](err); ok {
 		switch {
@@ -61,6 +64,7 @@ func Open(ctx context.Context, dir string, lock *os.File, env ...string) (*Repo,
 		return nil, fmt.Errorf("find the checkout of %q: git is older than 2.38, or the path has a line break", dir)
 	}
 	r.Root, r.gitDir, r.common = lines[0], lines[1], lines[2]
+	r.remember()
 	return r, nil
 }
 

@@ -22,10 +22,7 @@ type Change struct {
 
 // Diff compares the ids of two trees or commits. A rename is two changes.
 func (r *Repo) Diff(ctx context.Context, from, to string) ([]Change, error) {
-	if from == to {
-		return nil, nil
-	}
-	out, err := r.ask(ctx, "diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to, "--")
+	out, err := r.compare(ctx, from, to, "-z")
 	if err != nil {
 		return nil, err
 	}
@@ -49,10 +46,7 @@ func (r *Repo) Changed(ctx context.Context, from, to string) ([]string, error) {
 
 // Stat returns the diffstat between two ids, and the number of lines added or removed.
 func (r *Repo) Stat(ctx context.Context, from, to string) (stat string, lines int, err error) {
-	if from == to {
-		return "", 0, nil
-	}
-	out, err := r.ask(ctx, "diff-tree", "-r", "--no-renames", "--ignore-submodules=none", "--stat=100,70,200", from, to, "--")
+	out, err := r.compare(ctx, from, to, "--stat=100,70,200")
 	// The last line is " 2 files changed, 3 insertions(+), 1 deletion(-)".
 	for _, part := range strings.Split(out[strings.LastIndexByte(out, '\n')+1:], ", ")[1:] {
 		count, _, _ := strings.Cut(part, " ")
@@ -144,7 +138,11 @@ func (x *scratchIndex) update(ctx context.Context, paths []string, flags ...stri
 
 func (x *scratchIndex) writeTree(ctx context.Context) (string, error) {
 	out, err := x.run(ctx, "", "write-tree")
-	return strings.TrimSpace(out), err
+	id := strings.TrimSpace(out)
+	if err == nil {
+		facts.put(x.repo.fact("tree", id), id)
+	}
+	return id, err
 }
 
 func (x *scratchIndex) close() { os.RemoveAll(filepath.Dir(x.file)) }
