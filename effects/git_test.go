@@ -218,3 +218,13 @@ func TestCleanupLosesNothing(t *testing.T) {
 	g.prints("git show "+out.Saved+":w.txt "+out.Saved+":u.txt; ls '"+out.Leftovers+"'", "w\nu\nkeep.o")
 	g.prints("test ! -e ../w; git branch --list w", "")
 }
+
+func TestCheckoutIsLookedUpAnewWhenItsLinkChanges(t *testing.T) {
+	g := newGitFolder(t)
+	g.sh("git worktree add -q -b side inner")
+	g.once("git.checkout", `{"dir": "inner"}`, `"top":true`, `"branch":"side"`)
+	g.sh("rm inner/.git")
+	g.once("git.checkout", `{"dir": "inner"}`, `"top":false`, `"branch":"main"`)
+	g.sh("git init -q -b other inner")
+	g.once("git.checkout", `{"dir": "inner"}`, `"top":true`, `"main_branch":"other"`)
+}

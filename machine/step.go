@@ -162,7 +162,7 @@ func (t *stepper) offers() []Offer {
 	for _, b := range t.handlers() {
 		// At a gate these two names are the person's.
 		if !t.s.Node.Gate || b.Event != string(Approve) && b.Event != string(Reject) {
-			add(b.Event, b.Doc, b.Args)
+			add(b.Event, b.Doc, cmp.Or(t.s.View.Args[b.Event], b.Args))
 		}
 	}
 	return offers

@@ -70,8 +70,8 @@ func (t *stepper) compareBinds() error {
 		}
 	}
 	if changed != nil {
-		return errorf(Stale, "undo the change and approve again, or send the run back so that it arrives anew",
-			"the approval is stale: %s gives another %s than when the run reached the gate of %s", bind.Effect, strings.Join(changed, " and "), t.s.Node.State)
+		return errorf(Stale, "undo the change and approve again, or send the run back, as `machine reject "+t.s.Run+"` does",
+			"the approval is stale: something has changed since the run reached the gate of %s (%s differs in %s)", t.s.Node.State, bind.Effect, strings.Join(changed, ", "))
 	}
 	return t.pass()
 }

@@ -117,3 +117,20 @@ func fromCUE(err error, pos, what string) Errors {
 func cueMessage(e cueerrors.Error) string {
 	return cueerrors.StringWithConfig(e, &cueerrors.Config{OmitPath: true})
 }
+
+// usualForm shows how to write a part of a spec that is often written otherwise, or returns "".
+func usualForm(what string) string {
+	switch kind, _, _ := strings.Cut(what, " "); kind {
+	case "next", "event":
+		return `write next: [{to: "STATE"}]`
+	case "when":
+		return "write the condition without quotes"
+	case "gate", "ask", "reject":
+		return `write gate: {ask: "QUESTION", reject: "STATE"}`
+	case "bind":
+		return `write bind: effect: "EFFECT"`
+	case "exec.argv":
+		return `write ["PROGRAM", "ARG"], or ["sh", "-c", "LINE"] for a shell line`
+	}
+	return ""
+}

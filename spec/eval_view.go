@@ -21,6 +21,8 @@ type View struct {
 	Show []string `json:"show,omitempty"`
 	// Withheld lists the events whose when does not hold.
 	Withheld []string `json:"withheld,omitempty"`
+	// Args holds the keys of the events whose defaults come from run data.
+	Args map[string]*Args `json:"args,omitempty"`
 	// Warning says why there is no summary. A fault in a mere view never holds a run up.
 	Warning string `json:"warning,omitempty"`
 }
@@ -66,6 +68,9 @@ func (s *Spec) View(n Node, f Facts) (View, error) {
 		if b.Guarded {
 			paths = append(paths, extend(b.Path, "when"))
 		}
+		if b.Derived {
+			paths = append(paths, extend(b.Path, "data"))
+		}
 	}
 	if s.Summary {
 		paths = append(paths, []string{"summary"})
@@ -107,6 +112,14 @@ func (s *Spec) View(n Node, f Facts) (View, error) {
 			var offered bool
 			if offered, err = decode[bool](v, state.Pos, "the when of event "+event); !offered {
 				view.Withheld = append(view.Withheld, event)
+			}
+		case "data":
+			// A fault in it is reported when the event is sent.
+			if required, optional := shapeOf(v).usage(""); len(required)+len(optional) > 0 {
+				if view.Args == nil {
+					view.Args = map[string]*Args{}
+				}
+				view.Args[paths[i][len(paths[i])-2]] = &Args{required, optional}
 			}
 		case "summary":
 			var broken error

@@ -86,6 +86,7 @@ type Block struct {
 	Fixed bool     `json:"fixed,omitempty"` // just a state's name: nothing to evaluate
 
 	Guarded bool `json:"guarded,omitempty"` // the event is offered only if its when holds
+	Derived bool `json:"derived,omitempty"` // a required key may get a default from run data
 }
 
 // An Effect is one entry of a block's do.

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"slices"
 
 	"cuelang.org/go/cue"
@@ -13,7 +14,8 @@ func (l *loader) effect(v cue.Value, o object) (string, shape) {
 	schema := child(l.effects, name)
 	if !schema.Exists() {
 		if name != "" {
-			l.errs.add(l.valuePos(o.get("effect")), Suggest(name, shapeOf(l.effects).names()), "unknown effect %q", name)
+			hint := cmp.Or(Suggest(name, shapeOf(l.effects).names()), "exec runs a program; docs/effects.md lists the others")
+			l.errs.add(l.valuePos(o.get("effect")), hint, "unknown effect %q", name)
 		}
 		return name, shape{}
 	}

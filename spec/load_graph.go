@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/ast"
+	"cuelang.org/go/cue/token"
 )
 
 // validName is the form of a name that is safe in a command, a path and a diagram.
@@ -189,6 +191,7 @@ func (l *loader) handler(v cue.Value, path []string) *Block {
 	o := l.object(v, "#Handler", "event "+event)
 	b := l.block(o, path, l.labelPos(v))
 	b.Event, b.Doc, b.Args = event, l.text(o, "doc"), l.data(o)
+	b.Derived = b.Args != nil && len(b.Args.Required) > 0 && l.derivesDefault(o.get("data"))
 	if b.Guarded = o.has("when"); b.Guarded && (path[0] != "states" || path[len(path)-2] != "on") {
 		l.errs.add(l.labelPos(o.get("when")), "put the when on a branch", "only the events of one state or gate can have a when")
 	}
@@ -197,6 +200,23 @@ func (l *loader) handler(v cue.Value, path []string) *Block {
 		l.errs.add(b.Pos, "", "event %q has no branch", event)
 	}
 	return b
+}
+
+// derivesDefault reports whether a schema is written with a default that is not a literal.
+func (l *loader) derivesDefault(schema cue.Value) (found bool) {
+	for _, f := range l.origins(schema) {
+		ast.Walk(f.Value, func(n ast.Node) bool {
+			if mark, ok := n.(*ast.UnaryExpr); ok && mark.Op == token.MUL {
+				switch mark.X.(type) {
+				case *ast.BasicLit, *ast.ListLit, *ast.StructLit:
+				default:
+					found = true
+				}
+			}
+			return !found
+		}, nil)
+	}
+	return found
 }
 
 func (l *loader) data(o object) *Args {

@@ -47,6 +47,11 @@ func TestLoadFaults(t *testing.T) {
 	for _, c := range []struct{ name, old, new, at, want string }{
 		{"syntax", `"open"}]`, `"open"]`, "9:", "missing ','"},
 		{"target", `to: "open"`, `to: "opne"`, "9:26", `unknown state "opne"; did you mean "open"?`},
+		{"bare target", `next: [{when: true, to: "open"}]`, `to: "open"`, "9:2", `write next: [{to: "STATE"}]`},
+		{"quoted condition", "when: true", `when: "vars.tries > 0"`, "9:16", "without quotes"},
+		{"line as argv", `["true"]`, `"make test"`, "8:", `["sh", "-c", "LINE"]`},
+		{"half a gate", final, final + "\nstates: open: gate: ask: \"?\"", "12:", `reject: "STATE"`},
+		{"no import", "when: true", `when: strings.Contains("a", "b")`, "9:16", `put import "strings"`},
 		{"initial", `initial: "closed"`, `initial: "close"`, "2:10", `did you mean "closed"?`},
 		{"unreachable", final, final + "\nstates: lost: final: true", "12:9", `"lost" cannot be reached`},
 		{"no way out", final, `states: open: instruct: "x"`, "11:9", `"open" has no way out`},

@@ -64,7 +64,7 @@ func (l *loader) structural(v cue.Value, what string, kind cue.Kind) bool {
 	case v.Err() != nil || got == cue.TopKind:
 		l.errs.add(l.valuePos(v), "it may depend on settings only", "the structure of %s depends on run data or on a missing field: %s", what, fromCUE(v.Validate(cue.Concrete(true)), "", "")[0].Message)
 	default:
-		l.errs.add(l.valuePos(v), "", "%s must be %s", what, map[cue.Kind]string{cue.StructKind: "a struct", cue.ListKind: "a list"}[kind])
+		l.errs.add(l.valuePos(v), usualForm(what), "%s must be %s", what, map[cue.Kind]string{cue.StructKind: "a struct", cue.ListKind: "a list"}[kind])
 	}
 	return false
 }
@@ -94,7 +94,9 @@ func (l *loader) object(v cue.Value, definition, what string) object {
 		case i < 0:
 			misspelt = true
 			hint := Suggest(e.name, l.definition(definition).names())
-			if hint == "" {
+			if definition == "#Handler" && slices.Contains(l.definition("#Branch").names(), e.name) {
+				hint = usualForm("next")
+			} else if hint == "" {
 				hint = "a helper's name starts with _"
 			}
 			l.errs.add(l.labelPos(e.value), hint, "unknown field %q in %s", e.name, what)
@@ -109,7 +111,7 @@ func (l *loader) object(v cue.Value, definition, what string) object {
 			if definition == "#Lifecycle" {
 				pos = l.src.Files[0].Name + ":1:1"
 			}
-			l.errs.add(pos, "", "%s has no %s", what, m.name)
+			l.errs.add(pos, usualForm(m.name), "%s has no %s", what, m.name)
 		}
 	}
 	return o
@@ -128,7 +130,7 @@ func (l *loader) checkKind(v cue.Value, s shape, what string) bool {
 	if got == cue.BottomKind || got&want != 0 {
 		return true
 	}
-	l.errs.add(l.valuePos(v), "", "%s must be %s, not %s", what, describe(want), describe(got))
+	l.errs.add(l.valuePos(v), usualForm(what), "%s must be %s, not %s", what, describe(want), describe(got))
 	return false
 }
 

@@ -166,15 +166,14 @@ _Checks: {
 				},
 			])
 
-			// What the commands print says more than this, so it comes last.
-			_refusal: [
-				if len(_faults) > 0 {strings.Join(_faults, "\n")},
-				if len(_ran) == 0 {"\(stage.name) has no command to run"},
+			// What the commands print says more than a missing change, so it comes first.
+			_refusal: strings.Join([
+				for fault in _faults {fault},
+				if len(_faults)+len(_ran) == 0 {"\(stage.name) has no command to run"},
 				if len(_ran) > 0 for class in stage.needs if _diff.sets[class].text == "" {
 					"\(stage.name) needs a change to \(_className[class]), and \(#job.worktree) has none"
 				},
-				"",
-			][0]
+			], "\n")
 
 			_learnt: {
 				created: _ignore.paths

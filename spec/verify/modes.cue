@@ -24,6 +24,7 @@ Settings: {
 
 	// Shell lines that a stage may run, besides the task's own "check" and "oracle".
 	commands: [string]: string
+	modes: [string]: stages: [...{run: [...or(["check", "oracle", for name, _ in commands {name}])]}]
 }
 
 #Mode: stages: [#Stage, ...#Stage]

@@ -1,5 +1,7 @@
 package verify
 
+import "regexp"
+
 // What is known of test runners. A list in a policy file replaces the default.
 Settings: {
 	// The limit for each command.
@@ -18,16 +20,17 @@ Settings: {
 	disposable: *["**/{node_modules,__pycache__,.pytest_cache,.venv}/**", "target"] | [...string]
 
 	// A pass does not count if a line of its output matches no_tests and none matches some_tests.
+	// A pattern that starts with ^ is tried far faster on its own than as one of several alternatives.
 	no_tests: *[
-		#"\[no test files\]|no tests to run|^\s+\S+\s+coverage: 0\.0%"#,
-		#"no tests ran|collected 0 items|\b\d+ (skipped|deselected)\b|^Ran 0 tests"#,
-		#"No tests found|No test files found|^\s*0 passing|^(#|ℹ) tests 0$"#,
+		#"\[no test files\]|no tests to run"#, #"^\s+\S+\s+coverage: 0\.0%"#,
+		#"no tests ran|collected 0 items|\b\d+ (skipped|deselected)\b"#, #"^Ran 0 tests"#,
+		#"No tests found|No test files found"#, #"^\s*0 passing"#, #"^(#|ℹ) pass 0$"#,
 		#"^running 0 tests"#,
-	] | [...string]
+	] | [...regexp.Valid]
 	some_tests: *[
-		#"^ok\s.*[^\]]$|^\s*--- PASS|"Action":"pass".*"Test":"#,
-		#"\b[1-9]\d* (passed|passing)|^Ran [1-9]|^(#|ℹ) pass [1-9]|^running [1-9]"#,
-	] | [...string]
+		#"^ok\s.*[^\]]$"#, #"^\s*--- PASS"#, #"Action":"pass".*"Test":"#,
+		#"\b[1-9]\d* (passed|passing)"#, #"^Ran [1-9]"#, #"^(#|ℹ) pass [1-9]"#, #"^running [1-9]"#,
+	] | [...regexp.Valid]
 
 	// The first group of each names a failing test.
 	failures: *[
@@ -36,7 +39,7 @@ Settings: {
 		#"^(?:FAILED|ERROR) (\S+\.py\S*)"#,
 		#"^test (\S+) \.\.\. FAILED"#,
 		#"^\s*● (.+ › .+)$"#,
-	] | [...string]
+	] | [...regexp.Valid]
 
 	// How to find the scripts that a command runs; see the effect shell.programs.
 	scripts: {

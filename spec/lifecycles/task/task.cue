@@ -32,7 +32,7 @@ hooks: settings.hooks
 input: {
 	type!: or([for name, _ in settings.pairs {name}])
 	// One line: the commit's subject.
-	title!: =~"^[^\\n\\r]*\\S[^\\n\\r]*$"
+	title!: =~"\\S"
 	// A shell line that tests this change.
 	check!: =~"\\S"
 	// Globs of the files that may change.
@@ -129,14 +129,19 @@ states: parts.Worktree & parts.Evidence & parts.Commit & parts.Landing & parts.C
 				with: {dir: here.main, tree: here.main_head, sets: surface: globs: _job.surface}
 			}
 		}
+		// A comma outside brackets, or a space after a star.
+		let joined = [for glob in _job.surface if glob =~ #"^([^{\[]|\{[^{}]*\}|\[[^\]]*\])*(,|\* )"# {glob}]
 		let folder = [if settings.worktrees != "" {path.Resolve(here.main, settings.worktrees, "unix")}, here.main + ".worktrees"][0]
 		next: [
+			{when: strings.ContainsAny(input.title, "\n\r"), invalid: "title is the commit's subject, so it must be one line"},
 			{when: here.problem != "", invalid: here.problem},
 			{when: here.main_head == "", invalid: "\(here.main) has no commit yet; make a first one"},
 			{when: here.main_branch == "", invalid: "\(here.main) is on no branch; switch to the one that the work is for"},
 			{when: do.globs.out.problem != "", invalid: do.globs.out.problem},
+			{when: len(joined) > 0, invalid: "\(strings.Join(joined, "; ")) looks like several globs; repeat the key for each, or write [,] or [ ] for a character of a name"},
 			{
 				to: "opening"
+				say: [if run.dir != here.root {"commands and globs start at the top of the checkout, not in \(run.dir)"}, ""][0]
 				set: {main: here.main, into: here.main_branch, base: here.main_head, worktree: "\(folder)/\(run.id)"}
 			},
 		]
