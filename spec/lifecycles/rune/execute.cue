@@ -40,14 +40,16 @@ states: in_progress: {
 	instruct: "The executor works in run \(vars.executor): `machine status \(vars.executor)` says what to do.\nWhen that run has ended, step this one."
 	await: runs: [vars.executor]
 	next: [{to: "collecting"}]
-	on: dead: {
-		doc: "The executor is gone: end its run, and go on from what it left."
-		do: stop: _stopExecutor
-		next: [{to: "collecting"}]
-	}
-	on: abandon: {
-		doc: "Asks a person to discard the attempt."
-		next: [{to: "abandoning"}]
+	on: {
+		dead: {
+			doc: "The executor is gone: end its run, and go on from what it left."
+			do: stop: _stopExecutor
+			next: [{to: "collecting"}]
+		}
+		abandon: {
+			doc: "Asks a person to discard the attempt."
+			next: [{to: "abandoning"}]
+		}
 	}
 }
 

@@ -139,32 +139,34 @@ states: explaining: {
 		Fix nothing. Step `explain`: in_surface says whether the cause lies in \(strings.Join(vars.task.surface, ", ")), and reading what you think it is.
 		"""
 	scope: {dir: _files.worktree, write: []}
-	on: explain: {
-		doc: "Says why the merge is red."
-		data: {in_surface!: "yes" | "no", reading!: #Prose}
-		do: record: {effect: "doc.records", with: path: _files.landing}
-		next: [
-			{
-				when: (_attempts & {#doc: do.record.out}).highest >= vars.l
-				deny: "\(_files.landing) has a block for attempt \(vars.l) or later already; step `dead` to go on from the record"
-			},
-			{to: "not_landing", set: [for key in ["in_surface", "reading"] {path: ["setback", key], value: data[key]}]},
-		]
-	}
-	on: dead: {
-		doc: "The lander is gone: use this attempt's block if it wrote one, or else land again."
-		let own = [for b in (_attempts & {#doc: do.record.out}).blocks if b.number == vars.l {b.fields}]
-		let block = rune.Texts & {#from: own[0], #keys: ["in_surface", "reading"]}
-		do: record: {effect: "doc.records", with: path: _files.landing}
-		next: [
-			{
-				when: len(own) > 0
-				to:   "not_landing"
-				set: [for key, text in {block, recorded: true} {path: ["setback", key], value: text}]
-			},
-			{when: vars.l >= _landingLimit, to: "parking", set: {halt: "escalated", note: "the lander of attempt \(vars.l), the last, died."}},
-			{to: "landing"},
-		]
+	on: {
+		explain: {
+			doc: "Says why the merge is red."
+			data: {in_surface!: "yes" | "no", reading!: #Prose}
+			do: record: {effect: "doc.records", with: path: _files.landing}
+			next: [
+				{
+					when: (_attempts & {#doc: do.record.out}).highest >= vars.l
+					deny: "\(_files.landing) has a block for attempt \(vars.l) or later already; step `dead` to go on from the record"
+				},
+				{to: "not_landing", set: [for key in ["in_surface", "reading"] {path: ["setback", key], value: data[key]}]},
+			]
+		}
+		dead: {
+			doc: "The lander is gone: use this attempt's block if it wrote one, or else land again."
+			let own = [for b in (_attempts & {#doc: do.record.out}).blocks if b.number == vars.l {b.fields}]
+			let block = rune.Texts & {#from: own[0], #keys: ["in_surface", "reading"]}
+			do: record: {effect: "doc.records", with: path: _files.landing}
+			next: [
+				{
+					when: len(own) > 0
+					to:   "not_landing"
+					set: [for key, text in {block, recorded: true} {path: ["setback", key], value: text}]
+				},
+				{when: vars.l >= _landingLimit, to: "parking", set: {halt: "escalated", note: "the lander of attempt \(vars.l), the last, died."}},
+				{to: "landing"},
+			]
+		}
 	}
 }
 

@@ -49,68 +49,70 @@ states: verifying: {
 	// An author can do nothing here.
 	may_stop: [if run.owner != _|_ {list.Contains(vars.authors, run.owner)}, false][0]
 
-	on: verdict: {
-		doc: "Repeat acceptance for each criterion."
-		data: {
-			acceptance!: [...("pass" | "fail" | "unverifiable")]
-			summary!:    #Prose
-			vacuous?:    #Prose
-			false_tick?: #Prose
-			evidence?:   string
-			reading?:    string
-			// Whether the cause of a failure lies in the task's surface.
-			in_surface: *"yes" | "no"
+	on: {
+		verdict: {
+			doc: "Repeat acceptance for each criterion."
+			data: {
+				acceptance!: [...("pass" | "fail" | "unverifiable")]
+				summary!:    #Prose
+				vacuous?:    #Prose
+				false_tick?: #Prose
+				evidence?:   string
+				reading?:    string
+				// Whether the cause of a failure lies in the task's surface.
+				in_surface: *"yes" | "no"
+			}
+			let criteria = vars.task.acceptance
+			let scored = {
+				acceptance: [for i, score in data.acceptance {"\(score) — \(criteria[i])"}]
+				for key in ["evidence", "reading"] if data[key] != _|_ {(key): data[key]}
+			}
+			let failures = [
+				for i, score in data.acceptance if score == "fail" {#criterion: criteria[i], #why: data.summary},
+				if data.vacuous != _|_ {{#criterion: "the check is not vacuous", #why: data.vacuous}},
+				if data.false_tick != _|_ {{#criterion: "every ticked step is in the diff", #why: data.false_tick}},
+			]
+			do: record: {effect: "doc.records", with: path: _files.verify}
+			next: [
+				{when: _isAuthor, deny: _notTheAuthor},
+				{
+					when:    len(data.acceptance) != len(criteria)
+					invalid: "give acceptance once for each criterion, in order: the task has \(len(criteria)), and you gave \(len(data.acceptance))"
+				},
+				{
+					when: (_attempts & {#doc: do.record.out}).highest >= vars.v
+					deny: "\(_files.verify) has a block for attempt \(vars.v) or later already; step `dead` to go on from the record"
+				},
+				{when: len(failures) > 0, to: "failing", set: _fail & failures[0] & {verdict: {scored, in_surface: data.in_surface}}},
+				{
+					when: list.Contains(data.acceptance, "unverifiable")
+					to:   "failing"
+					set: _unverified & {#reason: "acceptance", #why: data.summary, verdict: scored}
+				},
+				{to: "passing", set: verdict: {verdict: "pass", summary: data.summary, acceptance: scored.acceptance}},
+			]
 		}
-		let criteria = vars.task.acceptance
-		let scored = {
-			acceptance: [for i, score in data.acceptance {"\(score) — \(criteria[i])"}]
-			for key in ["evidence", "reading"] if data[key] != _|_ {(key): data[key]}
-		}
-		let failures = [
-			for i, score in data.acceptance if score == "fail" {#criterion: criteria[i], #why: data.summary},
-			if data.vacuous != _|_ {{#criterion: "the check is not vacuous", #why: data.vacuous}},
-			if data.false_tick != _|_ {{#criterion: "every ticked step is in the diff", #why: data.false_tick}},
-		]
-		do: record: {effect: "doc.records", with: path: _files.verify}
-		next: [
-			{when: _isAuthor, deny: _notTheAuthor},
-			{
-				when:    len(data.acceptance) != len(criteria)
-				invalid: "give acceptance once for each criterion, in order: the task has \(len(criteria)), and you gave \(len(data.acceptance))"
-			},
-			{
-				when: (_attempts & {#doc: do.record.out}).highest >= vars.v
-				deny: "\(_files.verify) has a block for attempt \(vars.v) or later already; step `dead` to go on from the record"
-			},
-			{when: len(failures) > 0, to: "failing", set: _fail & failures[0] & {verdict: {scored, in_surface: data.in_surface}}},
-			{
-				when: list.Contains(data.acceptance, "unverifiable")
-				to:   "failing"
-				set: _unverified & {#reason: "acceptance", #why: data.summary, verdict: scored}
-			},
-			{to: "passing", set: verdict: {verdict: "pass", summary: data.summary, acceptance: scored.acceptance}},
-		]
-	}
 
-	on: dead: {
-		doc: "The verifier is gone: use this attempt's block if it wrote one, or else verify again."
-		let own = [for b in (_attempts & {#doc: do.record.out}).blocks if b.number == vars.v {b.fields}, {}][0]
-		let block = rune.Texts & {#from: own, #keys: ["verdict", "reason", "verified_commit", "failing_criterion", "observed"]}
-		let word = (_word & {#of: block.verdict}).word
-		let why = [for known in ["artifact", "oracle", "acceptance"] if known == (_word & {#of: block.reason}).word {known}, "evidence"][0]
-		do: record: {effect: "doc.records", with: path: _files.verify}
-		next: [
-			{when: word !~ "^(pass|fail|unverified)$", to: "inspecting", set: v: vars.v + 1},
-			{when: word == "fail", to: "failing", set: _fail & {#criterion: block.failing_criterion, #why: block.observed, verdict: recorded: true}},
-			{when: word == "unverified", to: "failing", set: _unverified & {#reason: why, #why: block.observed, verdict: recorded: true}},
-			{when: _isAuthor, deny: _notTheAuthor},
-			{
-				when: !(rune.SameCommit & {#a: block.verified_commit, #b: vars.commit}).same
-				to: "failing"
-				set: _unverified & {#reason: "artifact", #why: "the pass is for another commit than the published one", verdict: recorded: true}
-			},
-			{to: "passing", set: verdict: {verdict: "pass", recorded: true}},
-		]
+		dead: {
+			doc: "The verifier is gone: use this attempt's block if it wrote one, or else verify again."
+			let own = [for b in (_attempts & {#doc: do.record.out}).blocks if b.number == vars.v {b.fields}, {}][0]
+			let block = rune.Texts & {#from: own, #keys: ["verdict", "reason", "verified_commit", "failing_criterion", "observed"]}
+			let word = (_word & {#of: block.verdict}).word
+			let why = [for known in ["artifact", "oracle", "acceptance"] if known == (_word & {#of: block.reason}).word {known}, "evidence"][0]
+			do: record: {effect: "doc.records", with: path: _files.verify}
+			next: [
+				{when: word !~ "^(pass|fail|unverified)$", to: "inspecting", set: v: vars.v + 1},
+				{when: word == "fail", to: "failing", set: _fail & {#criterion: block.failing_criterion, #why: block.observed, verdict: recorded: true}},
+				{when: word == "unverified", to: "failing", set: _unverified & {#reason: why, #why: block.observed, verdict: recorded: true}},
+				{when: _isAuthor, deny: _notTheAuthor},
+				{
+					when: !(rune.SameCommit & {#a: block.verified_commit, #b: vars.commit}).same
+					to: "failing"
+					set: _unverified & {#reason: "artifact", #why: "the pass is for another commit than the published one", verdict: recorded: true}
+				},
+				{to: "passing", set: verdict: {verdict: "pass", recorded: true}},
+			]
+		}
 	}
 }
 
