@@ -9,7 +9,11 @@ import (
 )
 
 func openRepo(ctx context.Context, req machine.Request, dir string) (*git.Repo, error) {
-	return git.Open(ctx, req.Path(dir), req.Lock, runVariable(req))
+	repo, err := git.Open(ctx, req.Path(dir), req.Lock, runVariable(req))
+	if err == nil {
+		repo.Scratch = req.RunDir // so what a kill leaves behind is pruned with the run
+	}
+	return repo, err
 }
 
 func openMain(ctx context.Context, req machine.Request, dir string) (*git.Repo, error) {

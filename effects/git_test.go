@@ -228,3 +228,10 @@ func TestCheckoutIsLookedUpAnewWhenItsLinkChanges(t *testing.T) {
 	g.sh("git init -q -b other inner")
 	g.once("git.checkout", `{"dir": "inner"}`, `"top":true`, `"main_branch":"other"`)
 }
+
+func TestScratchIndexStaysWithTheRun(t *testing.T) {
+	g := newGitFolder(t)
+	t.Setenv("TMPDIR", filepath.Join(g.req.Dir, "a.txt", "unusable"))
+	g.sh("echo more >>b.txt")
+	g.once("git.fingerprint", `{}`, `"clean":false`)
+}

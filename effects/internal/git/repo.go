@@ -19,6 +19,8 @@ type Repo struct {
 	gitDir string
 	common string
 
+	Scratch string // the folder for scratch indexes; if empty, the system's
+
 	locks []*os.File // what a command that writes keeps open: the run's lock and the repository's
 	env   []string
 }
@@ -72,7 +74,7 @@ func Open(ctx context.Context, dir string, lock *os.File, env ...string) (*Repo,
 func (r *Repo) open(ctx context.Context, dir string) (*Repo, error) {
 	other, err := Open(ctx, dir, nil, r.env...)
 	if err == nil {
-		other.locks = r.locks
+		other.locks, other.Scratch = r.locks, r.Scratch
 	}
 	return other, err
 }

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -92,7 +93,9 @@ type scratchIndex struct {
 }
 
 func (r *Repo) newIndex() (*scratchIndex, error) {
-	dir, err := os.MkdirTemp("", "machine-index-")
+	parent := cmp.Or(r.Scratch, os.TempDir())
+	os.MkdirAll(parent, 0o777) // MkdirTemp reports what is wrong
+	dir, err := os.MkdirTemp(parent, "machine-index-")
 	if err != nil {
 		return nil, fmt.Errorf("make a scratch index: %w", err)
 	}
