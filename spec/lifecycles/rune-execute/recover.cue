@@ -54,7 +54,7 @@ states: recovering: {
 		opened: true
 		evidence: {for stage in _standing {(stage): {base: past.stages[stage].base, tree: past.stages[stage].tree, runs: []}}}
 		proved: [if len(_standing) > 0 {_standing[len(_standing)-1]}, ""][0]
-		expect: ""
+		expect: [if _replay {past.stages[_due].expect}, ""][0]
 		ticks: [if !_lost for n in past.ticks {n}]
 		inherited: own.problem != "" || whole.problem != "" && !_empty || whole.sets.source.text != ""
 		brief: strings.Join([
