@@ -11,6 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/machine/machine/effects/glob"
 	"github.com/machine/machine/effects/internal/markdown"
 	"github.com/machine/machine/machine"
 )
@@ -42,10 +43,7 @@ func docPaths(_ context.Context, _ machine.Request, with docPathsWith) (docPaths
 	}
 	files, globs := read(with.Files, listedFile), read(with.Globs, listedGlob)
 	for _, file := range files {
-		covers := func(glob string) bool {
-			return glob == file || strings.HasPrefix(file, glob+"/") || doublestar.MatchUnvalidated(glob, file)
-		}
-		if slices.ContainsFunc(globs, covers) && !slices.Contains(out.Matched, file) {
+		if glob.Covers(globs, file) && !slices.Contains(out.Matched, file) {
 			out.Matched = append(out.Matched, file)
 		}
 	}
@@ -99,11 +97,11 @@ func listedFile(name string) (string, error) {
 }
 
 func listedGlob(name string) (string, error) {
-	glob, err := listedPath(name)
-	if err == nil && !doublestar.ValidatePattern(glob) {
+	pattern, err := listedPath(name)
+	if err == nil && !doublestar.ValidatePattern(pattern) {
 		err = errors.New("is not a valid glob")
 	}
-	return glob, err
+	return pattern, err
 }
 
 func listedPath(name string) (string, error) {
