@@ -33,8 +33,8 @@ func shapeOf(v cue.Value) shape {
 			// CUE has dropped a default that the other alternative subsumes.
 			return shape{alts: alts}
 		} else if it, err := v.Fields(cue.Optional(true), cue.Patterns(true)); err == nil && !it.Next() {
-			// CUE evaluates *{} | {[string]: T} to a plain {}.
-			if op, written := v.Expr(); op == cue.OrOp {
+			// CUE evaluates *{} | {[string]: T} and *{} | {...} to a plain {}.
+			if op, written := v.Expr(); op == cue.OrOp || op == cue.NoOp && len(written) == 1 {
 				return shape{alts: written}
 			}
 		}

@@ -5,6 +5,8 @@ import "testing"
 func TestEmptyDefaultKeepsItsAlternative(t *testing.T) {
 	for schema, loads := range map[string]bool{
 		"*{} | {[string]: int}": true,
+		"*{} | {...}":           true,
+		"{}":                    false,
 		"*{} | {x?: int}":       true,
 		"*{} | {y?: int}":       false,
 	} {
