@@ -13,6 +13,7 @@ import (
 type event struct {
 	Name      string          `json:"hook_event_name"`
 	Session   string          `json:"session_id"`
+	Agent     string          `json:"agent_id"` // in a subagent
 	Dir       string          `json:"cwd"`
 	Tool      string          `json:"tool_name"`
 	ToolInput json.RawMessage `json:"tool_input"`

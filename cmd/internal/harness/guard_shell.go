@@ -47,15 +47,25 @@ func (g guard) decision(c shell.Command) string {
 	return rule + " Ask one to run this in their own terminal; `machine status` lists the runs."
 }
 
-// noteStepper finds the owner where the harness tells only its hooks which conversation this is.
+// noteStepper keeps what only hooks are told: which subagent steps a run and, with some harnesses, which conversation.
 func (g guard) noteStepper(c shell.Command) {
 	if c.Name != "machine" || g.Session == "" {
 		return
 	}
-	if r := g.named(c.After("step")); r != nil && r.Snapshot.Owner == "" {
-		if err := r.amend(func(n *note) { n.Stepper = g.Session }); err != nil {
-			g.warn(err)
+	r := g.named(c.After("step"))
+	if r == nil {
+		return
+	}
+	err := r.amend(func(n *note) {
+		if r.Snapshot.Owner == "" {
+			n.Stepper = g.Session
 		}
+		if r.View.Fence != "" {
+			n.Worker = g.Agent
+		}
+	})
+	if err != nil {
+		g.warn(err)
 	}
 }
 

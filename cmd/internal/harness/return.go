@@ -3,6 +3,7 @@ package harness
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -21,9 +22,59 @@ type claim struct {
 	block string
 }
 
-// checkReturn sends a block back, within the bound, if it fits none of the formats that it may be in.
+// checkReturn sends the agent back, within the bound, for a block that it owes or that does not fit.
 func (k *hook) checkReturn() verdict {
-	claims := k.claims()
+	blocks, owed := labelledBlocks(k.lastWords()), k.owed()
+	for _, r := range owed {
+		if _, given := blocks[r.View.Fence]; !given {
+			return k.sendBack(r, fmt.Sprintf("Run %s (%s) has ended, and the reply holds no %s block.", r.Run, r.Lifecycle, r.View.Fence),
+				"End it with what `machine return "+r.Run+"` prints.")
+		}
+	}
+	v := k.checkBlocks(blocks)
+	if v.objection == "" {
+		for _, r := range owed {
+			if err := r.amend(func(n *note) { n.Worker = "" }); err != nil {
+				k.warn(err)
+			}
+		}
+	}
+	return v
+}
+
+// owed lists the runs that have ended with a fenced return, and whose worker this is: the subagent
+// that stepped one last, or an agent started for it. A driver reads the return from the store.
+func (k *hook) owed() []*run {
+	started := os.Getenv("MACHINE_RUN")
+	if os.Getenv("MACHINE_STAGE") != "" || k.Agent == "" && (started == "" || k.kind != stopping) {
+		return nil
+	}
+	var owed []*run
+	for _, repo := range k.repos {
+		for _, r := range k.list(repo, machine.Filter{Limit: recentRuns}) {
+			if r.Phase == machine.Final && r.View.Fence != "" && r.View.Returns != nil &&
+				(k.Agent == "" && r.Run == started || k.Agent != "" && r.note().Worker == k.Agent) {
+				owed = append(owed, r)
+			}
+		}
+	}
+	return owed
+}
+
+// sendBack objects to a problem, if there is one, while r's bound lasts.
+func (k *hook) sendBack(r *run, problem, remedy string) verdict {
+	switch block, spent := k.count(r, problem != "", func(n *note) *tally { return &n.Returns }); {
+	case block:
+		return verdict{objection: problem + "\n" + remedy}
+	case spent:
+		return verdict{notice: problem}
+	}
+	return verdict{}
+}
+
+// checkBlocks objects to a block that fits none of the formats that it may be in.
+func (k *hook) checkBlocks(blocks map[string]string) verdict {
+	claims := k.claims(blocks)
 	if len(claims) == 0 {
 		return verdict{}
 	}
@@ -36,18 +87,11 @@ func (k *hook) checkReturn() verdict {
 		}
 		problem = fmt.Sprintf("The %s block does not fit the format of %s:\n%v", c.View.Fence, c.Lifecycle, err)
 	}
-	switch block, spent := k.count(claims[0].run, problem != "", func(n *note) *tally { return &n.Returns }); {
-	case block:
-		return verdict{objection: problem + "\nGive it again, as `machine return RUN` prints it once the run has ended."}
-	case spent:
-		return verdict{notice: problem}
-	}
-	return verdict{}
+	return k.sendBack(claims[0].run, problem, "Give it again, as `machine return RUN` prints it once the run has ended.")
 }
 
 // claims has one entry for each pinned spec. Roles may share a fence, and then the key tells them apart.
-func (k *hook) claims() []claim {
-	blocks := labelledBlocks(k.lastWords())
+func (k *hook) claims(blocks map[string]string) []claim {
 	if len(blocks) == 0 {
 		return nil
 	}
