@@ -28,6 +28,30 @@ func (s Source) WithSettings(settings json.RawMessage) (Source, error) {
 	return s, nil
 }
 
+// HandedOn lists the settings with which s starts runs of a lifecycle, whatever its own run's data.
+// A start whose lifecycle or settings depend on that data is left out.
+func (s *Spec) HandedOn(lifecycle string) ([]json.RawMessage, error) {
+	var list []json.RawMessage
+	for _, b := range s.Blocks() {
+		for _, e := range b.Do {
+			if e.Effect != "run.start" {
+				continue
+			}
+			with, err := s.pickWith([]fact{{path: []string{"settings"}, json: s.Settings}}, extend(b.Path, "do", e.Name, "with"))
+			if err != nil {
+				return nil, err
+			}
+			if name, _ := child(with[0], "lifecycle").String(); name != lifecycle {
+				continue
+			}
+			if settings, err := child(with[0], "settings").MarshalJSON(); err == nil {
+				list = append(list, settings)
+			}
+		}
+	}
+	return list, nil
+}
+
 // policySettings lists the settings that policy files name. Load reports a file that does not parse.
 func (s Source) policySettings() (names []string) {
 	for _, f := range s.Files {

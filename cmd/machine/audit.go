@@ -87,6 +87,9 @@ func (a *app) showAudit(r *audit.Report) {
 	run.Run, run.Node.State = r.Run, r.State
 	a.say("ok: %s", heading(machine.Report{Snapshot: run}))
 	a.say("every step follows the spec %s at commit %.12s", r.Source, r.Trusted)
+	if r.SettingsFrom != "" {
+		a.say("its settings are those that %s hands on at that commit", r.SettingsFrom)
+	}
 	for _, c := range r.Checks {
 		if c.Refused {
 			continue

@@ -37,6 +37,8 @@ type Report struct {
 	Source    string        `json:"source"`  // the name or path of the spec
 	Trusted   string        `json:"trusted"` // the commit that has it
 	Decisions []Decision    `json:"decisions"`
+	// SettingsFrom is the lifecycle at that commit which hands on the run's settings, unless they are the spec's own.
+	SettingsFrom string `json:"settings_from,omitempty"`
 	// SignedThrough is the last entry with an approver's signature, or 0.
 	SignedThrough int `json:"signed_through"`
 	// Approved is the last approval that let the run in and was bound to a tree.

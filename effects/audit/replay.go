@@ -65,9 +65,11 @@ func (a *auditor) replay(ctx context.Context, rec *Record) (*Report, error) {
 	}
 	r := &replay{auditor: a, rec: rec, entries: entries,
 		report: Report{Run: rec.Run, Entries: len(entries), Source: a.address(last), Decisions: []Decision{}, Checks: checksOf(entries)}}
-	if r.report.Trusted, r.approvers, err = a.trust(ctx, rec, last); err != nil {
+	var held holding
+	if held, r.approvers, err = r.trust(ctx, last); err != nil {
 		return nil, err
 	}
+	r.report.Trusted, r.report.SettingsFrom = held.commit, held.giver
 	for _, e := range entries {
 		if err := r.step(ctx, e); err != nil {
 			return nil, err
@@ -149,8 +151,8 @@ func (r *replay) decision(ctx context.Context, e, pin machine.Entry) error {
 	if d.Kind != machine.Migrate || d.Signer != "" {
 		return nil
 	}
-	commit, err := r.holder(ctx, pin)
-	if err == nil && commit == "" {
+	held, err := r.holder(ctx, pin)
+	if err == nil && held.commit == "" {
 		return findingf(pin.Seq, "add a --trust for a commit that has that spec",
 			"the spec that it pins is not a trusted one, and no approver signed the migration from it in entry %d", e.Seq)
 	}

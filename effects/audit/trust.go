@@ -52,46 +52,62 @@ func mayRead(address, name string) bool {
 		within(name, path.Join(stem, "cue.mod")) || strings.HasSuffix(address, ".cue") && within(name, path.Join(path.Dir(stem), "cue.mod"))
 }
 
-// holder gives the first trusted commit that has the spec which an entry pins, or "".
-func (a *auditor) holder(ctx context.Context, pin machine.Entry) (string, error) {
-	for _, commit := range a.commits {
-		src, err := a.find(ctx, commit, a.address(pin))
-		if _, absent := errors.AsType[spec.Errors](err); err != nil && !absent {
-			return "", err
-		}
-		if err == nil && src.Hash() == pin.Spec {
-			return commit, nil
-		}
-	}
-	return "", nil
+// A holding says where a pinned spec is trusted. The zero holding is nowhere.
+type holding struct {
+	commit string
+	giver  string // the lifecycle there that hands on the run's settings, unless they are the spec's own
 }
 
-// trust checks the last spec that a run pinned. It gives the commit that has it, and the approvers.
-func (a *auditor) trust(ctx context.Context, rec *Record, pin machine.Entry) (commit string, approvers []string, err error) {
-	src, err := a.find(ctx, a.commits[0], a.address(pin))
+// holder gives the first trusted commit that has the spec which an entry pins.
+func (r *replay) holder(ctx context.Context, pin machine.Entry) (holding, error) {
+	for _, commit := range r.commits {
+		src, err := r.find(ctx, commit, r.address(pin))
+		if _, absent := errors.AsType[spec.Errors](err); absent {
+			continue
+		} else if err != nil {
+			return holding{}, err
+		}
+		if src.Hash() == pin.Spec {
+			return holding{commit: commit}, nil
+		}
+		if held, err := r.inheritance(ctx, commit, src, pin); held.commit != "" || err != nil {
+			return held, err
+		}
+	}
+	return holding{}, nil
+}
+
+// trust checks the last spec that a run pinned. It gives where that is trusted, and the approvers.
+func (r *replay) trust(ctx context.Context, pin machine.Entry) (held holding, approvers []string, err error) {
+	src, err := r.find(ctx, r.commits[0], r.address(pin))
 	if _, absent := errors.AsType[spec.Errors](err); absent {
-		return "", nil, findingf(pin.Seq, "commit the spec there, or name it with --lifecycle", "its spec is not at %s: %v", a.Trust[0], err)
+		return held, nil, findingf(pin.Seq, "commit the spec there, or name it with --lifecycle", "its spec is not at %s: %v", r.Trust[0], err)
 	}
 	if err == nil {
-		commit, err = a.holder(ctx, pin)
+		held, err = r.holder(ctx, pin)
 	}
 	if err != nil {
-		return "", nil, err
+		return held, nil, err
 	}
-	if commit == "" {
-		return "", nil, a.mismatch(rec, pin, src)
+	if held.commit == "" {
+		return held, nil, r.mismatch(pin, src)
 	}
-	sp, err := a.load(src)
+	sp, err := r.load(src)
 	if err != nil {
-		return "", nil, err
+		return held, nil, err
 	}
-	return commit, sp.Approvers, nil
+	return held, sp.Approvers, nil
 }
 
 // mismatch names the files in which a pinned spec differs from the trusted one.
-func (a *auditor) mismatch(rec *Record, pin machine.Entry, trusted spec.Source) Finding {
+func (r *replay) mismatch(pin machine.Entry, trusted spec.Source) Finding {
+	trusted = r.asClaimed(trusted)
+	if trusted.Hash() == pin.Spec {
+		return findingf(pin.Seq, "commit the policy of the parent's lifecycle, or add a --trust for a commit that has it",
+			"it took settings from its parent that are neither those of %s at %s nor handed on by a lifecycle there", r.address(pin), r.Trust[0])
+	}
 	var pinned []spec.File
-	if src := rec.source(pin.Spec); src != nil {
+	if src := r.rec.source(pin.Spec); src != nil {
 		pinned = src.Files
 	}
 	var names []string
@@ -102,9 +118,9 @@ func (a *auditor) mismatch(rec *Record, pin machine.Entry, trusted spec.Source) 
 		}
 	}
 	if len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, "builtin/") }) {
-		hint = fmt.Sprintf("those files ship with machine: audit with the version that ran it (the record says %s)", rec.Program)
+		hint = fmt.Sprintf("those files ship with machine: audit with the version that ran it (the record says %s)", r.rec.Program)
 	}
-	return findingf(pin.Seq, hint, "the spec that it pins is not %s at %s: they differ in %s", a.address(pin), a.Trust[0], strings.Join(names, ", "))
+	return findingf(pin.Seq, hint, "the spec that it pins is not %s at %s: they differ in %s", r.address(pin), r.Trust[0], strings.Join(names, ", "))
 }
 
 func (a *auditor) load(src spec.Source) (*spec.Spec, error) {
