@@ -27,7 +27,7 @@ _create: {
 	], "\n")
 	next: [
 		{when: len(owed) > 0, to: "go", set: [for c in begun {c}, {path: ["unit"], value: owed[0]}], say: report},
-		{to: "choosing", set: begun, say: report},
+		{to: "admitting", set: [for c in begun {c}, {path: ["scope"], value: vars.order}], say: report},
 	]
 }
 
