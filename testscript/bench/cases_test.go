@@ -70,7 +70,7 @@ func cases() []*row {
 		}
 		return r
 	}
-	const runs = "plans a-plan.md; for i in $(seq %d); do machine start auto-run plan=a-plan.md; done"
+	const runs = "for i in $(seq %d); do echo Steps. >$i.md; machine start auto-run plan=$i.md; done"
 	large := &scene{
 		setup: "for d in $(seq 500); do mkdir -p lib/$d; for f in $(seq 100); do echo $d $f >lib/$d/$f; done; done; git add -A; git commit -qm Large\n" + startTask +
 			"cd ../repo.worktrees/T1; mkdir src t; touch t/a; machine step T1 red expect=missing; touch src/fixed; sleep 1; git status",

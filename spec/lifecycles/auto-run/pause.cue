@@ -34,17 +34,21 @@ _pause: {
 }
 
 on: continue: {
-	doc: "This conversation takes the run over."
-	let owner = *run.owner | ""
-	let idle = run.unix - vars.beat
+	doc: _takeover
 	next: [
 		{when: run.phase == "gate" || run.state == "seam", deny: "a person must decide here: `machine approve \(run.id)` or `machine reject \(run.id)`"},
-		{
-			when: owner != "" && owner != (*run.caller | "") && idle <= settings.live_seconds
-			deny: "\(run.id) is live in another conversation (\(owner)): pause it first, or wait \(settings.live_seconds-idle+1) seconds"
-		},
+		_ownedElsewhere,
 		{set: _resumed},
 	]
+}
+
+_takeover: "This conversation takes the run over."
+
+_ownedElsewhere: {
+	let owner = *run.owner | ""
+	let idle = run.unix - vars.beat
+	when: owner != "" && owner != (*run.caller | "") && idle <= settings.live_seconds
+	deny: "\(run.id) is live in another conversation (\(owner)): pause it first, or wait \(settings.live_seconds-idle+1) seconds"
 }
 
 _walls: "Settle mechanical questions yourself. At a wall that only a person can clear, pause with the reason."

@@ -32,11 +32,18 @@ states: planning: {
 		// From the top of the checkout.
 		data: path?: string
 		let given = *data.path | vars.plan
-		do: file: {effect: "file.stat", with: {dir: vars.root, "paths": [given]}}
+		do: {
+			file: {effect: "file.stat", with: {dir: vars.root, "paths": [given]}}
+			claim: {effect: "claim.take", when: fault == "" && written.plan != vars.plan, with: pool: "auto plan \(written.plan)"}
+		}
 		let fault = (_unusable & {#file: do.file.out.files[0]}).why
 		let written = {_clock, plan: paths.Rel(vars.root, paths.Resolve(vars.root, given, "unix"), "unix")}
 		next: [
 			{when: fault != "", deny: "\(given) \(fault): write the plan there, then step plan again"},
+			{
+				when: !(*do.claim.out.granted | true)
+				deny: "\(written.plan) already has a live run, \(do.claim.out.blockers[0]): write the plan to another path"
+			},
 			{when: _adapter.deepen, to: "deepening", set: {written, step: "deepen"}},
 			{to: "reviewing", set: {written, step: "review_plan"}},
 		]
@@ -104,7 +111,7 @@ states: listing: {
 }
 
 states: entering: next: [
-	{when: len(vars.units) == 0, to: "listing"},
+	{when: len(vars.units) == 0, to: "listing", set: phase: [if list.Contains(_recipe.phases, "plan") {"plan"}, "work"][0]},
 	{when: input.review_plan, to: "seam", set: {_halt, phase: "seam"}},
 	{to: "working", set: phase: "work"},
 ]

@@ -43,7 +43,7 @@ _retry: {
 _skip: {
 	doc: "A stalled unit is given up, with the pending units that depend on it."
 	data: unit!: string
-	do: graph: {effect: "graph.order", with: {nodes: _nodes, of: [data.unit]}}
+	do: graph: {effect: "graph.order", when: list.Contains(vars.stalled, data.unit), with: {nodes: _nodes, of: [data.unit]}}
 	let skipped = [data.unit, for id in do.graph.out.dependents if vars.units[id].state == "pending" {id}]
 	next: [
 		_knownUnit & {#id: data.unit},

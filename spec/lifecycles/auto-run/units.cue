@@ -53,6 +53,8 @@ _predicate: {
 	minors: len([for f in _findings if f.severity == "minor" {f}])
 	gaps_open:          vars.gaps_open
 	all_units_terminal: len(vars.units) > 0 && len(_open) == 0
+	// No recipe has a gate that iterates.
+	iteration_pending: false
 }
 
 _nodes: [for unit, u in vars.units {id: unit, needs: u.depends_on}]

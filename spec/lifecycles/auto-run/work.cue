@@ -8,13 +8,23 @@ import (
 states: working: {
 	instruct: strings.Join([
 		if len(_ready) > 0 {"Ready: \((_brief & {#of: _ready}).text). Dispatch as many as you can run at once."},
-		for state, advice in {
-			dispatched:         "Send each verdict with its attempt, rating findings on their merits: findings.0.severity=P1 findings.0.note=…"
-			"verdict-returned": "Fix the gating findings, then step fixed."
-			stalled:            "Retry if another attempt can succeed, else skip."
+		for state, group in {
+			dispatched: {label: "Dispatched", advice: "Send each verdict with its attempt, rating findings on their merits: findings.0.severity=P1 findings.0.note=…"}
+			"verdict-returned": {label: "Reviewed", advice: "Fix the gating findings, then step fixed."}
+			stalled: {label: "Stalled", advice: "Retry if another attempt can succeed, else skip."}
 		}
-		let units = [for id, s in _open if s == state {"\(id) (attempt \(vars.units[id].attempt))"}]
-		if len(units) > 0 {"\(strings.ToTitle(strings.Replace(state, "-returned", " returned", 1))): \((_brief & {#of: units}).text). \(advice)"},
+		let ids = [for id, s in _open if s == state {id}]
+		if len(ids) > 0 {strings.Join([
+			"\(group.label): \((_brief & {#of: [for id in ids {"\(id) (attempt \(vars.units[id].attempt))"}]}).text). \(group.advice)",
+			// A worker may be new to the run, so it is told what is wrong.
+			for id in list.Take(ids, 10) let u = vars.units[id] for line in [
+				if state == "stalled" {u.last_error},
+				if state != "stalled" for f in u.findings if list.Contains(_adapter.gating, f.severity) {"\([if state == "dispatched" {"was "}, ""][0])\(f.severity): \(f.note)"},
+			] {"  \(id): \(line)"},
+		], "\n")
+		},
+		"The units are those of \(vars.plan).",
+		if input.goal != "" {"The goal: \(input.goal)"},
 		if input.port != 0 {"Serve on port \(input.port) only."},
 		_walls,
 	], "\n")
@@ -27,6 +37,7 @@ states: working: {
 		skip: _skip
 		tick: {doc: "Looks for stalled units and the time cap.", next: [{to: "checking"}]}
 		pause: _pause & {#to: "work_paused"}
+		continue: {doc: _takeover, next: [_ownedElsewhere, {to: "checking", set: _resumed}]}
 	}
 }
 

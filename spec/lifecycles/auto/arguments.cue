@@ -12,6 +12,9 @@ states: arriving: {
 		repo: effect: "git.checkout"
 		parse: {effect: "args.parse", when: _typed != "", with: {line: _typed, options: _options}}
 		files: {effect: "file.stat", when: _typed != "", with: "paths": [_typed, phrase]}
+		// A path is read from here, or else from the top, which is how plans are printed.
+		here: {effect: "file.stat", when: len(given) > 0, with: "paths": given}
+		top: {effect: "file.stat", when: len(given) > 0, with: {dir: root, "paths": given}}
 		routers: {effect: "run.query", when: !input.detect, with: {lifecycles: [name], finished: false, brief: true}}
 	}
 	fail: "undetected"
@@ -20,18 +23,29 @@ states: arriving: {
 	let root = [if place.root != "" {place.root}, run.dir][0]
 	let parsed = *do.parse.out | {words: [], values: {}, problem: ""}
 	let phrase = strings.Join(parsed.words, " ")
-	let whole = _typed != "" && (*do.files.out.files[0].exists | false)
-	let fanout = !whole && (*parsed.words[0] | "") == "fanout"
+	let whole = _typed =~ _document && (*do.files.out.files[0].exists | false)
+	let documents = [for w in parsed.words if w =~ _document {w}]
+	let fanout = !whole && (phrase == "fanout" || phrase =~ "^fanout " && (len(documents) > 0 || phrase =~ "^fanout \\S*/"))
 
-	// A path that is mistyped is a mistake to report, not something to plan.
-	let named = whole || phrase != "" && ((*do.files.out.files[1].exists | false) || phrase =~ "^\\S*(/.*)?\\.md$" || parsed.values.recipe != _|_)
+	// A path that is mistyped is a mistake to report. A source file or a folder's bare name is something to plan.
+	let kind = *do.files.out.files[1].kind | ""
+	let several = !whole && kind != "file" && len(documents) > 1 && len(documents) == len(parsed.words)
+	let named = whole || several || phrase != "" && (parsed.values.recipe != _|_ ||
+	phrase =~ "(?i)^\\S*(/.*)?\\.md$" ||
+	kind == "file" && (phrase =~ _document || len(parsed.values) > 0) ||
+	kind == "dir" && phrase =~ "/")
 	let freeform = phrase != "" && !fanout && !named
 	let given = [if fanout {list.Drop(parsed.words, 1)}, if whole {[_typed]}, if named {[phrase]}, []][0]
 	let found = {
 		"root": root, main: place.main, head: place.head, branch: place.branch
 		options: {for k, v in parsed.values if k != "intent" && !whole {(k): v}}
 		intent: *parsed.values.intent | ""
-		plans: [for p, _ in {for p in given {(paths.Rel(root, paths.Resolve(run.dir, p, "unix"), "unix")): true}} {p}]
+		plans: [for p, _ in {
+			for i, p in given
+			let from = [if !do.here.out.files[i].exists && do.top.out.files[i].exists {root}, run.dir][0] {
+				(paths.Rel(root, paths.Resolve(from, p, "unix"), "unix")): true
+			}
+		} {p}]
 		if do.routers.out != _|_ {earlier: [for r in do.routers.out.runs if r.phase == "waiting" || r.phase == "interrupted" {id: r.id, resume: r.state =~ _underWay}]}
 		if freeform {request: _typed}
 		if fanout {confirmed: true}
@@ -39,12 +53,16 @@ states: arriving: {
 	next: [
 		{when: !freeform && !whole && parsed.problem != "", invalid: parsed.problem},
 		{when: fanout && len(given) == 0, invalid: "fanout needs plans: args='fanout PLAN…'"},
+		{when: several, invalid: "one run takes one plan: for several, use args='fanout PLAN…'"},
 		{when: phrase == "" && parsed.values.recipe != _|_, invalid: "--recipe needs a plan: args='PLAN --recipe NAME'"},
 		{to: "tidying", set: found},
 	]
 }
 
 _typed: strings.TrimSpace(input.args)
+
+// The name of a file that may be a plan.
+_document: #"(?i)\.(md|markdown|txt)$"#
 
 _options: {
 	"--recipe": key:  "recipe"

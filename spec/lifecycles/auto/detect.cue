@@ -58,7 +58,7 @@ states: searching: {
 		dir:      vars.root
 		patterns: settings.plans
 		exclude: list.Concat([settings.not_plans, [
-			for p in *do.live.out.selected.plans | [] {regexp.ReplaceAll(#"[][*?{}\\]"#, p, #"\$0"#)},
+			for _, live in *do.live.out.selected | {} for p in live {regexp.ReplaceAll(#"[][*?{}\\]"#, p, #"\$0"#)},
 		]])
 		skip_blank: true
 		skip_unchanged: list.Concat([do.past.out.selected.sources, do.past.out.selected.plans])
@@ -75,7 +75,7 @@ states: searching: {
 		live: {effect: "run.query", when: wanted && (vars.fresh || input.situation != ""), with: {
 			lifecycles: ["auto-run"]
 			finished: false
-			select: plans: "summary.source"
+			select: {sources: "summary.source", plans: "summary.plan_path"}
 		}}
 		recent: {effect: "file.glob", when: wanted && settings.recent_seconds > 0, with: {search, since: run.unix - settings.recent_seconds}}
 		all: {effect: "file.glob", when: wanted && len(*recent.out.paths | []) == 0, with: search}

@@ -16,7 +16,7 @@ states: asking: {
 		let words = strings.TrimSpace(data.text)
 		do: file: {effect: "file.stat", with: {dir: vars.root, "paths": [words]}}
 		next: [
-			{when: do.file.out.files[0].kind == "file", to: "starting", set: {_answered, plans: [words]}},
+			{when: do.file.out.files[0].kind == "file" && words =~ _document, to: "starting", set: {_answered, plans: [words]}},
 			{to: "handing_over", set: {_answered, request: words}},
 		]
 	}

@@ -16,15 +16,15 @@ states: vetting: {
 			vars.plans,
 		])
 		}}
-		live: {effect: "run.query", when: possible, with: {lifecycles: ["auto-run"], finished: false, select: runs: {id: "id", plan: "summary.source"}}}
+		live: {effect: "run.query", when: possible, with: {lifecycles: ["auto-run"], finished: false, select: runs: {id: "id", source: "summary.source", plan: "summary.plan_path"}}}
 	}
-	let unfit = [for f in do.files.out.files if f.kind != "file" || f.blank {f.path}]
+	let unfit = [for f in do.files.out.files if f.kind != "file" || f.blank || f.path =~ #"(?i)(^|/)readme(\.[a-z]+)?$"# {f.path}]
 	let uncommitted = [for entry in strings.Split(do.status.out.stdout, "\u0000") if entry != "" {strings.SliceRunes(entry, 3, len(strings.Runes(entry)))}]
-	let busy = [for r in do.live.out.selected.runs if list.Contains(vars.plans, r.plan) {r}]
+	let busy = [for r in do.live.out.selected.runs for p in [r.source, r.plan] if list.Contains(vars.plans, p) {id: r.id, plan: p}]
 	next: [
 		_refusal & {when: len(vars.plans) > ports, #why: "\(len(vars.plans)) plans need more than the \(ports) ports there are: \(_fewer)"},
 		_refusal & {when: vars.head == "", #why: "a fan-out needs a git repository with the plans committed: commit them, or start one with args=PLAN"},
-		{when: len(unfit) > 0 && !vars.asked, invalid: "\(unfit[0]) is not a plan: it is missing, empty or a folder"},
+		{when: len(unfit) > 0 && !vars.asked, invalid: "\(unfit[0]) is not a plan: it is missing, empty, a folder or a README"},
 		_refusal & {when: do.status.out.exit != 0, #why: "\(strings.TrimSpace(do.status.out.stderr)): \(_fewer)"},
 		_refusal & {
 			when: len(uncommitted) > 0
@@ -121,7 +121,10 @@ states: enrolling: {
 		{path: ["started"], value: vars.started + 1},
 	]
 	next: [
-		{when: do.child.out.refusal != _|_, to: "undoing", set: problems: [do.child.out.refusal]},
+		{when: do.child.out.refusal != _|_, to: "undoing", set: {
+			problems: [do.child.out.refusal]
+			misused: vars.started == 0 && (*do.child.out.invalid | false)
+		}},
 		{when: vars.started+1 < len(vars.batch), to: "enrolling", set: enrolled},
 		{to: "launching", set: enrolled},
 	]
@@ -139,10 +142,15 @@ states: undoing: {
 		tree: {effect: "git.cleanup", when: last >= 0, with: {dir: vars.root, path: entry.worktree, branch: entry.branch, discard: true, if vars.branch != "" {into: vars.branch}}}
 	}
 	next: [
-		{when: last < 0, to: "refused", refuse: "\(strings.Join(vars.problems, "; ")). The fan-out is undone: put that right and start again"},
+		{when: last < 0, to: "undone"},
 		{to: "undoing", set: {
 			batch: list.Take(vars.batch, last)
 			problems: [for p in vars.problems {p}, if do.tree.out.problem != "" {"\(entry.worktree) is left: \(do.tree.out.problem)"}]
 		}},
 	]
 }
+
+states: undone: next: [
+	{when: vars.misused && !vars.asked, invalid: strings.Join(vars.problems, "; ")},
+	{to: "refused", refuse: "\(strings.Join(vars.problems, "; ")). The fan-out is undone: put that right and start again"},
+]

@@ -52,7 +52,7 @@ _launched: {
 
 states: reporting: {
 	let manifest = strings.Join([
-		"Fanned out \(len(vars.batch)) plans" + [if vars.mode != "none" {" into workspace \(vars.terminal):"}, ". With no workspace, launch each yourself:"][0],
+		"Fanned out \(len(vars.batch)) \([if len(vars.batch) == 1 {"plan"}, "plans"][0])" + [if vars.mode != "none" {" into workspace \(vars.terminal):"}, ". With no workspace, launch each yourself:"][0],
 		for e in vars.batch {
 			"  \(e.run_id): \(e.path) on \(e.branch), port \(e.port), in \(e.worktree)" + [if !e.launched {"\n    \(e.command)"}, ""][0]
 		},

@@ -53,8 +53,9 @@ vars: {
 	batch: [...{...}]
 	started:  *0 | int
 	launched: *0 | int
-	// What went wrong.
+	// What went wrong, and whether bad input kept even the first run from starting.
 	problems: [...string]
+	misused: *false | bool
 
 	// What the run returns.
 	outcome: {...}

@@ -28,6 +28,7 @@ states: surveying: {
 			status: [if !live {"unmarked"}, if here == id {"project"}, "non-project"][0]
 			marker_path: [if id != "" {_marker}, null][0]
 			workspace_id: [if id != "" {id}, null][0]
+			left_pane_id: *(do.marker.out.value.left_pane_id & string) | null
 			env_workspace_id: [if here != "" {here}, null][0]
 			marker_stale: id != "" && !live
 		}
@@ -41,7 +42,7 @@ _probe: {dir: vars.root, timeout: settings.workspace.timeout, detach: true}
 _marker: paths.Resolve([if vars.main != "" {vars.main}, vars.root][0], settings.workspace.marker, "unix")
 
 _planned: [
-	if len(vars.plans) == 1 {situation: "reviewed-plan", headline: "There is one plan: \(vars.plans[0])."},
+	if len(vars.plans) == 1 {situation: "reviewed-plan", headline: "The plan is \(vars.plans[0])."},
 	{situation: "multi-plan", headline: "There are \(len(vars.plans)) plans."},
 ][0]
 
