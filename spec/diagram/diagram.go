@@ -12,7 +12,8 @@ import (
 // Options says what to draw.
 type Options struct {
 	// All keeps automatic states and the moves that come back to where they began.
-	// Without it only the automatic states where many ways meet and part are drawn.
+	// Without it only the automatic states where many ways meet and part are drawn,
+	// and a crowded diagram writes some of its arrows as lines in their boxes.
 	All bool
 	// Path is a run's moves from its start, to be marked.
 	Path []spec.Edge
@@ -20,9 +21,10 @@ type Options struct {
 
 // A Diagram is boxes and arrows, ready to be written out.
 type Diagram struct {
-	name   string
-	boxes  []*box
-	arrows []*arrow
+	name    string
+	boxes   []*box
+	arrows  []*arrow
+	crowded bool
 }
 
 // Boxes that are no state.
@@ -36,6 +38,7 @@ type box struct {
 	id, label        string
 	kind             spec.Kind
 	visited, current bool
+	notes            []note
 }
 
 type arrow struct {
@@ -87,6 +90,9 @@ func New(g *spec.Graph, opts Options) *Diagram {
 		b.boxes = append(b.boxes, b.any)
 	}
 	b.mark(opts.Path)
+	if !b.all {
+		b.thin()
+	}
 	return &b.Diagram
 }
 

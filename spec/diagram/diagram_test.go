@@ -36,3 +36,26 @@ states: {
 		t.Errorf("want only the hub to stay:\n%s", got)
 	}
 }
+
+func TestCrowdedArrowsBecomeNotes(t *testing.T) {
+	s, err := spec.Load(spec.Source{Files: []spec.File{{Name: "s.cue", Text: `import "list"
+name: "s", initial: "n0"
+states: {
+	for i in list.Range(0, 25, 1) {"n\(i)": on: {go: next: [{to: "n\(i+1)"}], undo: next: [{to: "n0"}]}}
+	n25: final: true
+}`}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	node := func(name string) spec.Node { return spec.Node{State: name} }
+	path := []spec.Edge{{To: node("n0")}, {To: node("n1")}, {To: node("n2")}, {To: node("n0")}}
+	d := New(&s.Graph, Options{Path: path})
+	for _, got := range []string{d.Mermaid(), d.DOT()} {
+		if strings.Count(got, "undo → n0") != 23 || strings.Count(got, "undo") != 24 || strings.Count(got, `"go"`) != 25 {
+			t.Errorf("want a note for each undo but the one that was taken:\n%s", got)
+		}
+	}
+	if got := New(&s.Graph, Options{All: true}).Mermaid(); strings.Contains(got, "→") {
+		t.Errorf("want every arrow drawn:\n%s", got)
+	}
+}

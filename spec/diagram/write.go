@@ -41,10 +41,18 @@ func (b *box) text() string {
 // Mermaid writes d as a flowchart.
 func (d *Diagram) Mermaid() string {
 	var out, classes strings.Builder
-	out.WriteString(`%%{init: {"flowchart": {"nodeSpacing": 20, "rankSpacing": 30, "padding": 8}, "themeVariables": {"fontSize": "13px"}}}%%` + "\nflowchart TD\n")
+	spacing, font := `"rankSpacing": 30, "padding": 8`, "13px"
+	if d.crowded {
+		spacing, font = `"rankSpacing": 18, "padding": 4, "wrappingWidth": 400`, "12px"
+	}
+	out.WriteString(`%%{init: {"flowchart": {"nodeSpacing": 20, ` + spacing + `}, "themeVariables": {"fontSize": "` + font + `"}}}%%` + "\nflowchart TD\n")
 	styled := map[spec.Kind]bool{}
 	for _, b := range d.boxes {
-		fmt.Fprintf(&out, "  %s"+b.look().mermaid+":::%s\n", b.id, mermaidText(b.text()), b.kind)
+		text := mermaidText(b.text())
+		for _, n := range b.notes {
+			text += "<br><small>" + mermaidText(n.String()) + "</small>"
+		}
+		fmt.Fprintf(&out, "  %s"+b.look().mermaid+":::%s\n", b.id, text, b.kind)
 		if !styled[b.kind] {
 			styled[b.kind] = true
 			fmt.Fprintf(&classes, "  classDef %s fill:%s,stroke:#555,color:#000\n", b.kind, b.look().fill)
@@ -80,7 +88,7 @@ func mermaidText(s string) string {
 		return 0 <= i && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
 	}
 	for i, r := range runes {
-		if word(i) || strings.ContainsRune(" ,:()", r) || strings.ContainsRune("_-.", r) && word(i-1) && word(i+1) && !strings.Contains(s, "www.") {
+		if word(i) || strings.ContainsRune(" ,:()→", r) || strings.ContainsRune("_-.", r) && word(i-1) && word(i+1) && !strings.Contains(s, "www.") {
 			out.WriteRune(r)
 		} else {
 			fmt.Fprintf(&out, "#%d;", r)
@@ -93,11 +101,19 @@ func mermaidText(s string) string {
 func (d *Diagram) DOT() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "digraph %s {\n", dotText(d.name))
-	out.WriteString("  graph [nodesep=0.3, ranksep=0.3]\n  node [fontname=Helvetica, fontsize=12, height=0.35]\n")
+	gap, font := 0.3, 12
+	if d.crowded {
+		gap, font = 0.1, 8
+	}
+	fmt.Fprintf(&out, "  graph [nodesep=%[1]g, ranksep=%[1]g]\n  node [fontname=Helvetica, fontsize=%d, height=0.35]\n", gap, font)
 	out.WriteString("  edge [fontname=Helvetica, fontsize=10, color=\"#555555\", arrowsize=0.8]\n")
 	marked := map[bool]string{true: fmt.Sprintf(", color=%q, penwidth=3", pathColour)}
 	for _, b := range d.boxes {
-		fmt.Fprintf(&out, "  %s [label=%s, %s, fillcolor=%q%s]\n", b.id, dotText(b.text()), b.look().dot, b.look().fill, marked[b.visited])
+		text := b.text()
+		for _, n := range b.notes {
+			text += "\n" + n.String()
+		}
+		fmt.Fprintf(&out, "  %s [label=%s, %s, fillcolor=%q%s]\n", b.id, dotText(text), b.look().dot, b.look().fill, marked[b.visited])
 	}
 	for _, a := range d.arrows {
 		style := ""
