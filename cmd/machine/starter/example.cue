@@ -1,6 +1,7 @@
 // A lifecycle to start from: do some work, pass a check, and get a person's word.
 // Try it with: machine start example goal='Fix the build'
 name:    "example"
+doc:     "Takes one goal through a check to a person's approval."
 initial: "working"
 
 // Policy values. The one after * is the default.
@@ -10,7 +11,10 @@ settings: {
 }
 
 // What `machine start` takes.
-input: goal: string
+input: {
+	// What the work is to achieve.
+	goal: string
+}
 
 // The run's memory, with first values.
 vars: tries: *0 | int
