@@ -37,6 +37,9 @@ func (g guard) named(operands []string) *run {
 }
 
 func (g guard) decision(c shell.Command) string {
+	if c.Is("machine migrate !-h|--help|--dry-run", nil) {
+		return "Only a person may migrate a run. Ask one to run this in their own terminal; with --dry-run you may see what would change."
+	}
 	if !c.Is("machine approve|reject !-h|--help", nil) {
 		return ""
 	}
