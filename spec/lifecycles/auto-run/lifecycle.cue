@@ -15,6 +15,8 @@ input: {
 	goal: *"" | string
 	// The port that a fan-out gave this run.
 	port: *0 | int
+	// The plan's hash where the fan-out found it. Git may give a worktree's copy other line endings.
+	source_hash: *"" | string
 }
 
 vars: {

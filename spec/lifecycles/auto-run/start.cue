@@ -54,7 +54,7 @@ states: reading: {
 		{
 			to: "beginning"
 			set: {
-				source_hash: do.file.out.files[0].hash
+				source_hash: [if input.source_hash != "" {input.source_hash}, do.file.out.files[0].hash][0]
 				goal_intent: strings.SliceRunes(title, 0, list.Min([120, len(strings.Runes(title))]))
 				units: _recipeList.units
 				// A run of a fan-out belongs to whichever worker takes it up.

@@ -90,7 +90,7 @@ states: searching: {
 		{when: talking, to: "classifying", set: talk},
 		{to: "describing", set: headline: [
 			if input.situation != "" {"The situation \"\(input.situation)\" is unknown or does not hold."},
-			"There is no run and no plan.",
+			"There is no run in flight and no plan to start.",
 		][0]},
 	]
 }

@@ -106,11 +106,12 @@ states: enrolling: {
 	let names = _runNames & {#slug: entry.slug}
 	do: {
 		taken: {effect: "run.query", with: {ids: names.all, brief: true}}
+		source: {effect: "file.stat", with: {dir: vars.root, paths: [entry.path]}}
 		child: {effect: "run.start", with: {
 			lifecycle: "auto-run"
 			id: (names & {#taken: taken.out.runs}).free
 			dir: entry.worktree
-			args: {vars.options, plan: entry.path, port: entry.port}
+			args: {vars.options, plan: entry.path, port: entry.port, source_hash: source.out.files[0].hash}
 			may_refuse: true
 		}}
 		port: {effect: "claim.give", when: child.out.refusal == _|_, with: {pool: _portPool, numbers: [entry.port], to: child.out.id}}
