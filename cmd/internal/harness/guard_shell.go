@@ -59,16 +59,11 @@ func (g guard) noteStepper(c shell.Command) {
 	if r == nil {
 		return
 	}
-	err := r.amend(func(n *note) {
-		if r.Snapshot.Owner == "" {
-			n.Stepper = g.Session
+	g.noteWorker(r)
+	if r.Snapshot.Owner == "" {
+		if err := r.amend(func(n *note) { n.Stepper = g.Session }); err != nil {
+			g.warn(err)
 		}
-		if r.View.Fence != "" {
-			n.Worker = g.Agent
-		}
-	})
-	if err != nil {
-		g.warn(err)
 	}
 }
 

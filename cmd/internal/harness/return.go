@@ -1,15 +1,16 @@
 package harness
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/machine/machine/effects/returns"
 	"github.com/machine/machine/machine"
 	"github.com/machine/machine/spec"
+	"github.com/machine/machine/spec/data"
 )
 
 // recentRuns is how far back the run is sought that a return block is about.
@@ -24,41 +25,47 @@ type claim struct {
 
 // checkReturn sends the agent back, within the bound, for a block that it owes or that does not fit.
 func (k *hook) checkReturn() verdict {
-	blocks, owed := labelledBlocks(k.lastWords()), k.owed()
-	for _, r := range owed {
-		if _, given := blocks[r.View.Fence]; !given {
-			return k.sendBack(r, fmt.Sprintf("Run %s (%s) has ended, and the reply holds no %s block.", r.Run, r.Lifecycle, r.View.Fence),
-				"End it with what `machine return "+r.Run+"` prints.")
-		}
+	blocks := labelledBlocks(k.lastWords())
+	var v verdict
+	if r := k.owed(); r != nil {
+		v = k.sendBack(r, k.shortfall(r, blocks[r.View.Fence]), "End your reply with what `machine return "+r.Run+"` prints.")
+	} else {
+		v = k.checkBlocks(blocks)
 	}
-	v := k.checkBlocks(blocks)
 	if v.objection == "" {
-		for _, r := range owed {
-			if err := r.amend(func(n *note) { n.Worker = "" }); err != nil {
-				k.warn(err)
-			}
-		}
+		k.forgetWorker()
 	}
 	return v
 }
 
-// owed lists the runs that have ended with a fenced return, and whose worker this is: the subagent
-// that stepped one last, or an agent started for it. A driver reads the return from the store.
-func (k *hook) owed() []*run {
-	started := os.Getenv("MACHINE_RUN")
-	if os.Getenv("MACHINE_STAGE") != "" || k.Agent == "" && (started == "" || k.kind != stopping) {
-		return nil
+// shortfall says why block is not the return of r, which has ended, or gives "".
+func (k *hook) shortfall(r *run, block string) string {
+	if block == "" {
+		return fmt.Sprintf("Run %s (%s) has ended, and the reply holds no %s block.", r.Run, r.Lifecycle, r.View.Fence)
 	}
-	var owed []*run
-	for _, repo := range k.repos {
-		for _, r := range k.list(repo, machine.Filter{Limit: recentRuns}) {
-			if r.Phase == machine.Final && r.View.Fence != "" && r.View.Returns != nil &&
-				(k.Agent == "" && r.Run == started || k.Agent != "" && r.note().Worker == k.Agent) {
-				owed = append(owed, r)
-			}
-		}
+	sp, err := r.repo.Pinned(r.Spec)
+	var fields json.RawMessage
+	if err == nil {
+		fields, _, err = returns.Check(sp, []byte(block))
 	}
-	return owed
+	if _, is := errors.AsType[spec.Errors](err); is {
+		return r.misfit(err)
+	} else if err != nil {
+		k.warn(err)
+		return ""
+	}
+	outcome := func(fields json.RawMessage) string {
+		o, _ := data.Parse(fields) // both have been checked against the format
+		return data.Text(o.Get(sp.Format.Key))
+	}
+	if said, is := outcome(fields), outcome(r.View.Returns); said != is {
+		return fmt.Sprintf("The block says %s: %s, but run %s ended with %s.", sp.Format.Key, said, r.Run, is)
+	}
+	return ""
+}
+
+func (r *run) misfit(faults error) string {
+	return fmt.Sprintf("The %s block does not fit the format of %s:\n%v", r.View.Fence, r.Lifecycle, faults)
 }
 
 // sendBack objects to a problem, if there is one, while r's bound lasts.
@@ -85,7 +92,7 @@ func (k *hook) checkBlocks(blocks map[string]string) verdict {
 			problem = ""
 			break
 		}
-		problem = fmt.Sprintf("The %s block does not fit the format of %s:\n%v", c.View.Fence, c.Lifecycle, err)
+		problem = c.misfit(err)
 	}
 	return k.sendBack(claims[0].run, problem, "Give it again, as `machine return RUN` prints it once the run has ended.")
 }

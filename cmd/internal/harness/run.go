@@ -86,8 +86,6 @@ func (r *run) moves() string {
 type note struct {
 	// Stepper is the conversation last seen to step a run whose harness gives commands no id.
 	Stepper string `json:"stepper,omitempty"`
-	// Worker is the subagent last seen to step a run that has a return format, until it has given the block.
-	Worker  string `json:"worker,omitempty"`
 	Stops   tally  `json:"stops,omitzero"`
 	Returns tally  `json:"returns,omitzero"`
 }
