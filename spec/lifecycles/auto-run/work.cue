@@ -9,7 +9,7 @@ states: working: {
 	instruct: strings.Join([
 		if len(_ready) > 0 {"Ready: \((_brief & {#of: _ready}).text). Dispatch as many as you can run at once."},
 		for state, group in {
-			dispatched: {label: "Dispatched", advice: "Send each verdict with its attempt, rating findings on their merits: findings.0.severity=P1 findings.0.note=…"}
+			dispatched: {label: "Dispatched", advice: "Send each verdict with its attempt, rating findings on their merits: findings.0.severity=P1 findings.0.note=… If a reviewer faults an earlier phase, add findings.0.role=… findings.0.blames=plan."}
 			"verdict-returned": {label: "Reviewed", advice: "Fix the gating findings, then step fixed."}
 			stalled: {label: "Stalled", advice: "Retry if another attempt can succeed, else skip."}
 		}
