@@ -107,8 +107,8 @@ func (r *Runtime) Try(s Snapshot, in Input) error {
 
 // send uses sp, if it is given, in place of the run's pinned spec.
 func (r *Runtime) send(ctx context.Context, c Command, sp *spec.Spec) (Report, error) {
-	if _, err := r.snapshot(c.Run); err != nil {
-		return Report{}, err
+	if row, err := r.store.Run(c.Run); err != nil || row == nil {
+		return r.Status(c.Run)
 	}
 	lock, err := r.lock(ctx, c.Run)
 	if err != nil {

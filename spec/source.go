@@ -193,6 +193,9 @@ func (s *Source) read(fsys fs.FS, names []string, prefix string, like File) erro
 func (s Source) withImports(fsys fs.FS, dir, prefix string) (Source, error) {
 	seen := map[string]bool{}
 	for i := 0; i < len(s.Files); i++ {
+		if !s.mayImportNew(i, seen) {
+			continue
+		}
 		file, err := parser.ParseFile(s.Files[i].Name, s.Files[i].Text, parser.ImportsOnly)
 		if err != nil {
 			continue
@@ -216,4 +219,12 @@ func (s Source) withImports(fsys fs.FS, dir, prefix string) (Source, error) {
 		}
 	}
 	return s, nil
+}
+
+// mayImportNew spares most files a parse: it looks for the path of a package that is not among seen.
+func (s Source) mayImportNew(i int, seen map[string]bool) bool {
+	return slices.ContainsFunc(strings.Split(s.Files[i].Text, Module+"/")[1:], func(rest string) bool {
+		pkg, _, _ := strings.Cut(rest, `"`)
+		return !seen[pkg]
+	})
 }

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"bufio"
 	"bytes"
 	"crypto/sha256"
 	"errors"
@@ -13,10 +14,12 @@ import (
 const fileHeader = "%q %q %t %d\n"
 
 func (s Source) write(w io.Writer) {
+	buffered := bufio.NewWriter(w) // a hash takes no string, and would get a copy of each
 	for _, f := range s.Files {
-		fmt.Fprintf(w, fileHeader, f.Name, f.Package, f.Policy, len(f.Text))
-		io.WriteString(w, f.Text)
+		fmt.Fprintf(buffered, fileHeader, f.Name, f.Package, f.Policy, len(f.Text))
+		buffered.WriteString(f.Text)
 	}
+	buffered.Flush()
 }
 
 // Hash identifies the source by its content.
