@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/machine/machine/machine/internal/store"
@@ -44,6 +45,7 @@ type Runtime struct {
 
 // Open prepares to use the store of p. Nothing is created until a run is.
 func Open(p Place, opts Options) (*Runtime, error) {
+	go learnTypes()
 	db, err := store.Open(p.State)
 	if err != nil {
 		return nil, err
@@ -56,6 +58,15 @@ func Open(p Place, opts Options) (*Runtime, error) {
 	}
 	return r, nil
 }
+
+// learnTypes has encoding/json reflect on our types while the store opens.
+var learnTypes = sync.OnceFunc(func() {
+	json.Marshal(struct {
+		S Snapshot
+		G spec.Graph
+		E Entry
+	}{})
+})
 
 // Close releases the store.
 func (r *Runtime) Close() error { return r.store.Close() }

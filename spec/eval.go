@@ -60,6 +60,9 @@ func (s *Spec) pickWith(facts []fact, paths ...[]string) ([]cue.Value, error) {
 		}
 		s.programs[key] = p
 	}
+	if len(s.slicing.Units) > 0 {
+		facts = s.programs[key].needed(facts)
+	}
 	return s.programs[key].pick(facts, paths...)
 }
 

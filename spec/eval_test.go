@@ -1,6 +1,7 @@
 package spec_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,7 +15,8 @@ func choose(t *testing.T, next, more, vars string) (spec.Choice, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return s.Choose(s.State("closed").On[0], spec.Facts{Input: []byte(`{"who":{"name":"a"}}`), Vars: []byte(vars)})
+	on := s.State("closed").On
+	return s.Choose(on[slices.IndexFunc(on, func(b *spec.Block) bool { return b.Event == "push" })], spec.Facts{Input: []byte(`{"who":{"name":"a"}}`), Vars: []byte(vars)})
 }
 
 func TestChoose(t *testing.T) {
@@ -27,6 +29,8 @@ func TestChoose(t *testing.T) {
 			`{"tries":0,"keys":[{"id":"a"}]}`, `{"tries":0,"keys":[{"id":"c"},{"id":"b"}]}`},
 		{"no default leaks into stored data", `[{to: "open", set: tries: len(vars.m)}]`, "vars: m: *{a: 1} | {[string]: int}", `{"m":{"b":2}}`, `{"m":{"b":2},"tries":1}`},
 		{"references chain", `[{when: _a.tries != _|_, to: "open", set: tries: 7}, {to: "open"}]`, "_a: _b.c\n_b: c: _d\n_d: vars", empty, `{"tries":7,"keys":[]}`},
+		{"handlers see each other", `[{to: "open", set: tries: 1}]`, `states: closed: on: {kick: {_n: 1, next: [{to: "open"}]}, push: _same: kick._n, push: next: [{when: push._same == 1}]}`, empty, `{"tries":1,"keys":[]}`},
+		{"a state copies another's handlers", `[{to: "open"}]`, `states: {closed: ajar, closed: on: tap: next: [{to: "ajar"}], ajar: on: push: next: [{to: "open", set: tries: 2}]}`, empty, `{"tries":2,"keys":[]}`},
 		{"states see each other", `[{to: "open", set: tries: states.open._n}]`, "states: open: _n: _more\n_more: 4", empty, `{"tries":4,"keys":[]}`},
 	} {
 		if got, err := choose(t, c.next, c.more, c.vars); err != nil || string(got.Vars) != c.want {

@@ -22,6 +22,7 @@ type evaluator struct {
 	ctx      *cue.Context
 	programs map[string]*program        // by their roots
 	compiled map[string]*build.Instance // run data, by its JSON
+	objects  map[string]data.Object     // likewise
 	picks    int
 }
 
@@ -31,7 +32,7 @@ const maxPicks = 64
 func newEvaluator() *evaluator {
 	// With structure sharing, CUE can miss the fields behind a chain of references that it has not yet evaluated.
 	ctx := cuecontext.New(cuecontext.CUE_DEBUG("sharing=false"))
-	return &evaluator{ctx: ctx, programs: map[string]*program{}, compiled: map[string]*build.Instance{}}
+	return &evaluator{ctx: ctx, programs: map[string]*program{}, compiled: map[string]*build.Instance{}, objects: map[string]data.Object{}}
 }
 
 // A fact is a value that the run supplies at a path of the spec.
@@ -92,11 +93,22 @@ func (p *program) pick(facts []fact, paths ...[]string) ([]cue.Value, error) {
 	return values, nil
 }
 
+// largeFact is the size from which JSON is worth sparing the compiler.
+const largeFact = 200
+
+// split is data.Parse, once for each object.
+func (e *evaluator) split(raw json.RawMessage) (fields data.Object, err error) {
+	if fields = e.objects[string(raw)]; fields == nil {
+		fields, err = data.Parse(raw)
+		e.objects[string(raw)] = fields
+	}
+	return fields, err
+}
+
 // factExpr stands for raw. A step picks several times with much the same
 // data, so a large value, split to the given depth, is compiled once and imported.
 func (e *evaluator) factExpr(raw json.RawMessage, imports *[]*build.Instance, depth int) (ast.Expr, error) {
-	const large = 200
-	if len(raw) < large {
+	if len(raw) < largeFact {
 		return jsonExpr(raw)
 	}
 	inst := e.compiled[string(raw)]

@@ -27,6 +27,8 @@ type program struct {
 	*evaluator
 	files []*ast.File // in the order of Source.Files; nil where a slice needs none of it
 	inst  *build.Instance
+
+	mentioned map[mention]bool
 }
 
 func parseProgram(e *evaluator, src Source, opts ...parser.Option) (*program, error) {

@@ -22,10 +22,18 @@ type slicing struct {
 
 // rootKeys names the roots that evaluating path needs.
 func rootKeys(path []string) []string {
-	if path[0] == "states" {
-		return []string{"states", "states." + path[1]}
+	depth := 1
+	switch {
+	case path[0] == "states" && len(path) > 3 && path[2] == "on":
+		depth = 4
+	case path[0] == "states" || path[0] == "on":
+		depth = 2
 	}
-	return path[:1]
+	keys := make([]string, depth)
+	for i := range keys {
+		keys[i] = strings.Join(path[:i+1], ".")
+	}
+	return keys
 }
 
 // cut returns src without the units that roots do not need. Lines keep their numbers.

@@ -10,15 +10,18 @@ import (
 // A planner divides a program into units and finds what each one needs.
 type planner struct {
 	*index
-	tables   map[*ast.StructLit]bool // literals whose fields are states
+	tables   map[*ast.StructLit]bool   // literals whose fields are states
+	events   map[*ast.StructLit]string // literals whose fields are handlers
+	handlers map[string][]int          // by rootKeys
 	units    []unit
 	unitOf   map[ast.Node]int
 	provides map[string][]int // by topKey, stateKey, alwaysKey or wholeKey
 }
 
-func stateKey(name string) string { return "state " + name }
-func alwaysKey(pkg string) string { return "always " + pkg }
-func wholeKey(pkg string) string  { return "all " + pkg }
+func stateKey(name string) string     { return "state " + name }
+func handlersKey(state string) string { return "handlers " + state }
+func alwaysKey(pkg string) string     { return "always " + pkg }
+func wholeKey(pkg string) string      { return "all " + pkg }
 
 // planSlices is given the fields that declare each state.
 func planSlices(x *index, states map[string][]*ast.Field) slicing {
@@ -26,6 +29,7 @@ func planSlices(x *index, states map[string][]*ast.Field) slicing {
 		return slicing{}
 	}
 	p := &planner{index: x, tables: x.stateTables(), unitOf: map[ast.Node]int{}, provides: map[string][]int{}}
+	p.events, p.handlers = x.handlerTables(p.tables), map[string][]int{}
 	for i, file := range x.files {
 		if file != nil {
 			p.divide(i, file)
@@ -61,6 +65,9 @@ func planSlices(x *index, states map[string][]*ast.Field) slicing {
 	for name := range states {
 		s.Roots["states."+name] = p.provides[stateKey(name)]
 	}
+	for key, ids := range p.handlers {
+		s.Roots[key] = slices.Concat(s.Roots[key], ids)
+	}
 	// A plain table is reached through its entries; anything else may add to any state.
 	s.Roots["states"] = nil
 	for _, f := range x.top[topKey("", "states")] {
@@ -75,87 +82,7 @@ func planSlices(x *index, states map[string][]*ast.Field) slicing {
 	return s
 }
 
-// sliceable is false for the few constructs that break when their users go.
-func (x *index) sliceable() bool {
-	for _, f := range x.fields {
-		alias, aliased := f.Label.(*ast.Alias)
-		if aliased {
-			_, pattern := alias.Expr.(*ast.ListLit)
-			aliased = !pattern
-		}
-		if _, top := x.parent[f].(*ast.File); top && (aliased || f.Alias != nil) {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(x.refs, func(id *ast.Ident) bool { return id.Name == "self" && id.Node == nil })
-}
-
-// isOpaque reports whether d adds fields whose names cannot be read off it.
-func isOpaque[N ast.Node](d N) bool {
-	switch d := ast.Node(d).(type) {
-	case *ast.Field:
-		return labelName(d) == ""
-	case *ast.Comprehension, *ast.EmbedDecl:
-		return true
-	}
-	return false
-}
-
-// stateTables finds the struct literals that are unified into states. One is a table
-// if it is seen from nowhere else, so that dropping one of its fields changes no other.
-func (x *index) stateTables() map[*ast.StructLit]bool {
-	uses := map[string][]ast.Node{}
-	for _, id := range x.refs {
-		var ref ast.Node = id
-		if pkg, ok := importedPackage(id); ok {
-			if ref, ok = x.parent[id].(*ast.SelectorExpr); !ok {
-				uses[wholeKey(pkg)] = append(uses[wholeKey(pkg)], id)
-				continue
-			}
-		}
-		if key, ok := x.topLevel(ref); ok {
-			uses[key] = append(uses[key], ref)
-		}
-	}
-	tables := map[*ast.StructLit]bool{}
-	followed := map[string]bool{}
-	var collect func(e ast.Expr, sole bool)
-	follow := func(key string, sole bool) {
-		if followed[key] {
-			return
-		}
-		followed[key] = true
-		pkg, _, _ := strings.Cut(key, ".")
-		for _, f := range x.top[key] {
-			collect(f.Value, sole && uses[wholeKey(pkg)] == nil)
-		}
-	}
-	collect = func(e ast.Expr, sole bool) {
-		for _, operand := range operands(e) {
-			if lit, ok := operand.(*ast.StructLit); ok {
-				tables[lit] = sole && !slices.ContainsFunc(lit.Elts, func(d ast.Decl) bool {
-					f, ok := d.(*ast.Field)
-					if !ok {
-						return false
-					}
-					_, aliased := f.Label.(*ast.Alias)
-					return aliased || f.Alias != nil
-				})
-				for _, d := range lit.Elts {
-					if embed, ok := d.(*ast.EmbedDecl); ok {
-						collect(embed.Expr, tables[lit])
-					}
-				}
-			} else if key, ok := x.topLevel(operand); ok {
-				follow(key, sole && len(uses[key]) == 1)
-			}
-		}
-	}
-	follow(topKey("", "states"), uses[topKey("", "states")] == nil)
-	return tables
-}
-
-// divide makes a unit of each import, top-level declaration and table entry.
+// divide makes a unit of each import, top-level declaration, state and handler.
 func (p *planner) divide(i int, file *ast.File) {
 	pkg := p.src.Files[i].Package
 	ast.Walk(file, func(n ast.Node) bool {
@@ -183,12 +110,24 @@ func (p *planner) divide(i int, file *ast.File) {
 				p.provide(topKey(pkg, labelName(f)), id)
 			}
 		case *ast.StructLit:
-			if p.tables[parent] {
-				id := p.newUnit(i, n)
-				p.unitOf[n] = id
-				p.units[id].Bare = !parent.Lbrace.IsValid()
-				p.declare(id, n.(ast.Decl), parent)
+			state, handles := p.events[parent]
+			f, named := n.(*ast.Field)
+			if handles = handles && named; !handles && !p.tables[parent] {
+				break
 			}
+			id := p.newUnit(i, n)
+			p.unitOf[n] = id
+			p.units[id].Bare = !parent.Lbrace.IsValid()
+			if !handles {
+				p.declare(id, n.(ast.Decl), parent)
+				break
+			}
+			key := "on." + labelName(f)
+			if state != "" {
+				key = "states." + state + "." + key
+			}
+			p.handlers[key] = append(p.handlers[key], id)
+			p.provide(handlersKey(state), id)
 		}
 		return true
 	}, nil)
@@ -276,7 +215,7 @@ func (p *planner) targets(id *ast.Ident) []int {
 	switch scope := scope.(type) {
 	case *ast.StructLit:
 		if _, joins := p.tables[scope]; joins {
-			return p.provides[stateKey(id.Name)]
+			return slices.Concat(p.provides[stateKey(id.Name)], p.provides[handlersKey(id.Name)])
 		}
 	case *ast.File:
 		return p.provides[topKey(p.fileOf(id).Package, id.Name)]
