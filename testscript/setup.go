@@ -89,11 +89,11 @@ func (s *scenario) addFixtures() error {
 		if !isFixture(entry.Name()) {
 			continue
 		}
-		archive, err := txtar.ParseFile(filepath.Join(dir, entry.Name()))
+		fixture, err := readArchive(filepath.Join(dir, entry.Name()))
 		if err != nil {
 			return err
 		}
-		for _, f := range archive.Files {
+		for _, f := range txtar.Parse(fixture.text).Files {
 			if !filepath.IsLocal(f.Name) {
 				return fmt.Errorf("%s: %s is outside the scratch folder", entry.Name(), f.Name)
 			}

@@ -89,7 +89,6 @@ func (r Runner) Run(file string) Result {
 	prepare()
 	s := &scenario{Runner: r, result: Result{File: file}, deadline: time.Now().Add(cmp.Or(r.Timeout, 5*time.Minute))}
 	params := script.Params{
-		Files:              []string{file},
 		Setup:              s.setup,
 		Cmds:               s.commands(),
 		UpdateScripts:      r.Update,
@@ -98,7 +97,18 @@ func (r Runner) Run(file string) Result {
 		Deadline:           s.deadline,
 	}
 	t := reporter{&s.result, r.Verbose}
-	t.Run(file, func(t script.T) { script.RunT(t, params) })
+	a, err := readScenario(file)
+	if err == nil {
+		err = a.withPlainFile(func(plain string) {
+			params.Files = []string{plain}
+			t.Run(file, func(t script.T) { script.RunT(t, params) })
+			s.result.Log = strings.ReplaceAll(s.result.Log, plain, file)
+		})
+	}
+	if err != nil {
+		s.result.Failed = true
+		s.result.Log += fmt.Sprintf("FAIL: %s: %v\n", file, err)
+	}
 	return s.result
 }
 
