@@ -58,7 +58,7 @@ func main() {
 	effects.Init()
 	// Most calls end before a collection would pay for itself.
 	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(heapLimit() * 3 / 4) // so that garbage alone never reaches the limit
+	limitMemory()
 	os.Exit(run(os.Args[1:]))
 }
 

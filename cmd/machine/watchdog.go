@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
 	"syscall"
 	"time"
@@ -11,11 +13,23 @@ import (
 	"github.com/machine/machine/spec"
 )
 
+const usualHeapLimit = 400 << 20
+
+// limitMemory sets the runtime up so that watch can hold the heap to its limit.
+func limitMemory() {
+	limit := heapLimit()
+	debug.SetMemoryLimit(limit * 3 / 4) // so that garbage alone never reaches the limit
+	if limit < usualHeapLimit {
+		// There is no room to overshoot. On one processor, a runaway waits while watch runs.
+		runtime.GOMAXPROCS(1)
+	}
+}
+
 // heapLimit is lower under `ulimit -v`, so that we can refuse before an allocation fails.
 func heapLimit() int64 {
 	const reserved = 850 << 20 // by Go and SQLite, before any work is done
 	space := int64(min(ulimit(syscall.RLIMIT_AS), 4<<30))
-	return min(max((space-reserved)/2, 32<<20), 400<<20)
+	return min(max((space-reserved)/2, 32<<20), usualHeapLimit)
 }
 
 // timeLimit counts processor time, so that a busy computer does not reach it. It is lower under `ulimit -t`.
