@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/ast"
+	"cuelang.org/go/cue/token"
 
 	"github.com/machine/machine/spec/data"
 )
@@ -83,14 +85,39 @@ func (s *Spec) checkVars(vars data.Object, names []string, f Facts) error {
 			fit.errs.add("", choices(name, schema.names()), "unknown field %q in vars", name)
 			continue
 		}
-		expr, err := jsonExpr(fit.value(field, vars.Get(name), "vars."+name, 0))
+		value := fit.value(field, vars.Get(name), "vars."+name, 0)
+		declared := values[0].LookupPath(cue.MakePath(cue.Str(name).Optional()))
+		// A value has a field as its source only if nothing else constrains it.
+		if only, ok := declared.Source().(*ast.Field); ok && takesAny(only.Value, jsonKind(value)) {
+			continue // unifying would refuse nothing, and is slow for a large value
+		}
+		expr, err := jsonExpr(value)
 		if err != nil {
 			return err
 		}
-		declared := values[0].LookupPath(cue.MakePath(cue.Str(name).Optional()))
 		if declared.Exists() {
 			misfits(declared.Unify(s.ctx.BuildExpr(expr)), "vars."+name, &fit.errs)
 		}
 	}
 	return fit.errs.orNil()
+}
+
+// takesAny reports whether schema, or an alternative of it, is a bare {...} or [...] of the given kind.
+// It reads the source, since an evaluated alternative hides its validators.
+func takesAny(schema ast.Expr, kind cue.Kind) bool {
+	var only ast.Node
+	switch x := schema.(type) {
+	case *ast.BinaryExpr:
+		return x.Op == token.OR && (takesAny(x.X, kind) || takesAny(x.Y, kind))
+	case *ast.StructLit:
+		if kind == cue.StructKind && len(x.Elts) == 1 {
+			only = x.Elts[0]
+		}
+	case *ast.ListLit:
+		if kind == cue.ListKind && len(x.Elts) == 1 {
+			only = x.Elts[0]
+		}
+	}
+	rest, ok := only.(*ast.Ellipsis)
+	return ok && rest.Type == nil
 }

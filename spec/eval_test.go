@@ -48,3 +48,34 @@ func TestChoose(t *testing.T) {
 		wantFault(t, err, ".machine/door.cue:9:", want)
 	}
 }
+
+func TestOnlyAnOpenSchemaTakesAnyValue(t *testing.T) {
+	const list, object = `[1, "x"]`, `{a: 1, b: "x"}`
+	for _, c := range []struct {
+		schema, value string
+		fits          bool
+	}{
+		{`[...]`, list, true},
+		{`*null | {...}`, object, true},
+		{`*null | {...}`, list, false},
+		{`[...int]`, list, false},
+		{`*[] | [string, ...]`, list, false},
+		{`{[string]: int, ...}`, object, false},
+		{`*null | {b?: int, ...}`, object, false},
+		{`*null | {[string]: int}`, object, false},
+		{`*null | close({a?: int})`, object, false},
+		{`*null | {[=~"^b"]: int, ...}`, object, false},
+		{`*null | {...} & matchN(1, [{b?: int}])`, object, false},
+		{`*null | [...] & matchN(1, [[...int]])`, list, false},
+		{`*null | [...int]`, list, false},
+		{"[...]\nvars: big: [...int]", list, false},
+		{"{...}\nvars: big: b?: int", object, false},
+		{"{...}\nvars: [=~\"^big\"]: b?: int", object, false},
+		{`(*null | {...}) & (*null | {a: string, ...})`, object, false},
+	} {
+		_, err := choose(t, `[{to: "open", set: big: [if vars.tries == 0 {`+c.value+`}][0]}]`, "vars: big: "+c.schema, `{"tries":0,"keys":[]}`)
+		if (err == nil) != c.fits {
+			t.Errorf("%s in %s: %v", c.value, c.schema, err)
+		}
+	}
+}

@@ -21,26 +21,34 @@ states: detecting: {
 		here: {effect: "run.query", when: wanted && vars.main != "" && vars.root != vars.main, with: {query, where: "summary.repo": vars.root}}
 		all: {effect: "run.query", when: wanted && (*here.out.total | 0) == 0, with: query}
 	}
-	let found = [if do.all.out != _|_ {do.all.out}, if do.here.out != _|_ {do.here.out}, {total: 0, damaged: []}][0]
-	let warning = [if len(found.damaged) > 0 {"Skipped, as they cannot be read: \(strings.Join(found.damaged, ", "))."}, ""][0]
-	let newest = found.runs[0]
+
+	// CUE copies what a let or a list holds, so the long lists are named only where they are set.
+	let asked = [if do.all.out != _|_ {"all"}, "here"][0]
+	let total = *do[asked].out.total | 0
+	let damaged = strings.Join(*do[asked].out.damaged | [], ", ")
+	let warning = [if damaged != "" {"Skipped, as they cannot be read: \(damaged)."}, ""][0]
+	let newest = do[asked].out.runs[0]
 	let single = {situation: "in-flight", headline: "\(newest.id) is in flight, at \(newest.state).", runs: [newest.id], chosen: newest.id}
 	let several = {
-		situation: "ambiguous-runs"
-		headline:  "\(found.total) runs are in flight."
-		runs:      found.selected.ids
-		ambiguity: {kind: "choice", question: "Which run should continue?", options: found.selected.options}
+		#shown: bool
+		if #shown {
+			situation: "ambiguous-runs"
+			headline:  "\(total) runs are in flight."
+			runs:      do[asked].out.selected.ids
+			ambiguity: {kind: "choice", question: "Which run should continue?", options: do[asked].out.selected.options}
+		}
 	}
 	let idle = settings.idle_seconds > 0 && run.unix-newest.updated_unix > settings.idle_seconds
 	let doubtful = {single, ambiguity: {
 		kind:     "choice"
 		question: "\(newest.id) has been idle since \(newest.updated). Continue it?"
-		options: [found.selected.options[0], {label: "fresh", run_id: null, description: "leave it, and look for plans"}]
+		options: [do[asked].out.selected.options[0], {label: "fresh", run_id: null, description: "leave it, and look for plans"}]
 	}}
 	next: [
-		{when: found.total == 0, to: "searching", say: warning},
-		{when: input.detect, to: "stating", say: warning, set: [if found.total > 1 {several}, if idle {doubtful}, single][0]},
-		{when: found.total > 1, to: "choosing", say: warning, set: several},
+		{when: total == 0, to: "searching", say: warning},
+		{when: total > 1 && input.detect, to: "stating", say: warning, set: several & {#shown: input.detect}},
+		{when: total > 1, to: "choosing", say: warning, set: several & {#shown: !input.detect}},
+		{when: input.detect, to: "stating", say: warning, set: [if idle {doubtful}, single][0]},
 		{when: idle, to: "choosing", say: warning, set: doubtful},
 		{to: "continuing", say: warning, set: single},
 	]
