@@ -31,6 +31,13 @@ func TestChoose(t *testing.T) {
 		{"references chain", `[{when: _a.tries != _|_, to: "open", set: tries: 7}, {to: "open"}]`, "_a: _b.c\n_b: c: _d\n_d: vars", empty, `{"tries":7,"keys":[]}`},
 		{"handlers see each other", `[{to: "open", set: tries: 1}]`, `states: closed: on: {kick: {_n: 1, next: [{to: "open"}]}, push: _same: kick._n, push: next: [{when: push._same == 1}]}`, empty, `{"tries":1,"keys":[]}`},
 		{"a state copies another's handlers", `[{to: "open"}]`, `states: {closed: ajar, closed: on: tap: next: [{to: "ajar"}], ajar: on: push: next: [{to: "open", set: tries: 2}]}`, empty, `{"tries":2,"keys":[]}`},
+		{"a handler reads the instruction", `[{to: "open"}]`, `states: closed: {instruct: "Push.", on: push: next: [{set: tries: len(instruct)}]}`, empty, `{"tries":5,"keys":[]}`},
+		{"or another state's", `[{to: "open", set: tries: len(states.closed.instruct)}]`, `states: closed: instruct: "Push."`, empty, `{"tries":5,"keys":[]}`},
+		{"only the instruction uses a name", `[{to: "open"}]`, "states: closed: {let word = \"Push\", X=_stop: \".\", instruct: word +\nX, doc: \"Shut.\"}", empty, empty},
+		{"only another handler uses a name", `[{to: "open"}]`, `states: closed: {let n = 1, X=_m: 2, on: kick: next: [{to: "open", set: tries: n + X}]}`, empty, empty},
+		{"or an alias alone", `[{to: "open"}]`, `states: closed: {X=_m: 2, on: kick: next: [{to: "open", set: tries: X}]}`, empty, empty},
+		{"or a let of the file or the table", `[{to: "open"}]`, "let a = 1\nstates: {let b = 2, closed: on: kick: next: [{to: \"open\", set: tries: a + b}]}", empty, empty},
+		{"an instruction spans lines", `[{to: "open"}]`, "states: closed: {instruct: \"a\" +\n\"b\", doc: \"Shut.\"}", empty, empty},
 		{"states see each other", `[{to: "open", set: tries: states.open._n}]`, "states: open: _n: _more\n_more: 4", empty, `{"tries":4,"keys":[]}`},
 	} {
 		if got, err := choose(t, c.next, c.more, c.vars); err != nil || string(got.Vars) != c.want {

@@ -183,7 +183,7 @@ func Restore(src Source, encoded []byte) (*Spec, error) {
 }
 
 // revision goes up when Load starts to check or record something new.
-const revision = 1
+const revision = 2
 
 // Compiler names this version of the loader and its schemas. A spec compiled
 // by another still runs, but is checked anew before it starts another run.

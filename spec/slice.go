@@ -5,12 +5,13 @@ import "strings"
 // A step parses and compiles only the text that it needs, so its cost follows
 // the size of one state and not that of the lifecycle.
 
-// A unit is a declaration that a slice can leave out.
+// A unit is a declaration, or a value, that a slice can leave out.
 type unit struct {
 	File  int   `json:"f"`
 	Start int   `json:"s"`
 	End   int   `json:"e"`
 	Bare  bool  `json:"b,omitempty"` // the b of "a: b: 1", whose absence must leave a value behind
+	Value bool  `json:"v,omitempty"` // only a field's value, whose absence leaves _
 	Needs []int `json:"n,omitempty"`
 }
 
@@ -26,6 +27,8 @@ func rootKeys(path []string) []string {
 	switch {
 	case path[0] == "states" && len(path) > 3 && path[2] == "on":
 		depth = 4
+	case path[0] == "states" && len(path) > 2 && path[2] == "instruct":
+		depth = 3
 	case path[0] == "states" || path[0] == "on":
 		depth = 2
 	}
@@ -73,6 +76,9 @@ func (s slicing) cut(src Source, roots []string) Source {
 			}
 			for range strings.Count(f.Text[u.Start:u.End], "\n") {
 				text.WriteByte('\n')
+			}
+			if u.Value {
+				text.WriteString("_")
 			}
 			at = u.End
 		}

@@ -12,7 +12,8 @@ type planner struct {
 	*index
 	tables   map[*ast.StructLit]bool   // literals whose fields are states
 	events   map[*ast.StructLit]string // literals whose fields are handlers
-	handlers map[string][]int          // by rootKeys
+	texts    map[ast.Node]string       // the values of instruct
+	handlers map[string][]int          // those and the handlers, by rootKeys
 	units    []unit
 	unitOf   map[ast.Node]int
 	provides map[string][]int // by topKey, stateKey, alwaysKey or wholeKey
@@ -29,7 +30,7 @@ func planSlices(x *index, states map[string][]*ast.Field) slicing {
 		return slicing{}
 	}
 	p := &planner{index: x, tables: x.stateTables(), unitOf: map[ast.Node]int{}, provides: map[string][]int{}}
-	p.events, p.handlers = x.handlerTables(p.tables), map[string][]int{}
+	p.events, p.texts, p.handlers = x.handlerTables(p.tables), x.instructions(p.tables), map[string][]int{}
 	for i, file := range x.files {
 		if file != nil {
 			p.divide(i, file)
@@ -54,6 +55,13 @@ func planSlices(x *index, states map[string][]*ast.Field) slicing {
 	}
 	for _, id := range x.refs {
 		p.need(p.enclosing(id), p.targets(id)...)
+		// CUE refuses a let or an alias that nothing uses, so one that cannot be left out keeps its users.
+		switch id.Node.(type) {
+		case *ast.LetClause, *ast.Alias, *ast.Field:
+			if _, alone := p.unitOf[id.Node]; !alone && p.parent[id.Node] != nil {
+				p.need(p.enclosing(id.Node), p.enclosing(id))
+			}
+		}
 	}
 
 	s := slicing{Units: p.units, Roots: map[string][]int{"": p.provides[alwaysKey("")]}}
@@ -82,7 +90,7 @@ func planSlices(x *index, states map[string][]*ast.Field) slicing {
 	return s
 }
 
-// divide makes a unit of each import, top-level declaration, state and handler.
+// divide makes a unit of each import, top-level declaration, state, instruction and handler.
 func (p *planner) divide(i int, file *ast.File) {
 	pkg := p.src.Files[i].Package
 	ast.Walk(file, func(n ast.Node) bool {
@@ -108,6 +116,15 @@ func (p *planner) divide(i int, file *ast.File) {
 				p.provide(alwaysKey(pkg), id)
 			} else if f, ok := n.(*ast.Field); ok {
 				p.provide(topKey(pkg, labelName(f)), id)
+			}
+		case *ast.Field:
+			if state, ok := p.texts[n]; ok {
+				id := len(p.units)
+				p.units = append(p.units, unit{File: i, Start: n.Pos().Offset(), End: p.ends[parent], Value: true, Needs: []int{p.enclosing(parent)}})
+				p.unitOf[n] = id
+				key := "states." + state + ".instruct"
+				p.handlers[key] = append(p.handlers[key], id)
+				p.provide(handlersKey(state), id)
 			}
 		case *ast.StructLit:
 			state, handles := p.events[parent]

@@ -102,10 +102,8 @@ func (x *index) handlerTables(states map[*ast.StructLit]bool) map[*ast.StructLit
 		}
 		if slices.Contains(x.top[topKey("", "on")], f) {
 			tables[lit] = ""
-		} else if state, ok := x.unifiedInto(x.parent[f]).(*ast.Field); ok && state.Alias == nil && strings.IndexAny(labelName(state)+"_", "_#") > 0 {
-			if table, ok := x.parent[state].(*ast.StructLit); ok && states[table] {
-				tables[lit] = labelName(state)
-			}
+		} else if state, ok := x.stateOf(f, states); ok {
+			tables[lit] = state
 		}
 	}
 	for _, id := range x.refs {
@@ -117,6 +115,39 @@ func (x *index) handlerTables(states map[*ast.StructLit]bool) map[*ast.StructLit
 		}
 	}
 	return tables
+}
+
+// instructions finds the values of instruct that nothing else reads, and gives the state of each.
+// They are often the largest part of a state, and its handlers do without them.
+func (x *index) instructions(states map[*ast.StructLit]bool) map[ast.Node]string {
+	found := map[ast.Node]string{}
+	for n, parent := range x.parent {
+		label, ok := n.(ast.Label)
+		if !ok {
+			continue
+		}
+		if name, _, _ := ast.LabelName(label); name != "instruct" {
+			continue
+		}
+		f, ok := parent.(*ast.Field)
+		if !ok || f.Label != label || f.Alias != nil {
+			return nil
+		}
+		if state, ok := x.stateOf(f, states); ok {
+			found[f.Value] = state
+		}
+	}
+	return found
+}
+
+// stateOf names the state that has f as a field, if that is an entry of one of the tables.
+func (x *index) stateOf(f *ast.Field, tables map[*ast.StructLit]bool) (string, bool) {
+	state, ok := x.unifiedInto(x.parent[f]).(*ast.Field)
+	if !ok || state.Alias != nil || strings.IndexAny(labelName(state)+"_", "_#") == 0 {
+		return "", false
+	}
+	table, ok := x.parent[state].(*ast.StructLit)
+	return labelName(state), ok && tables[table]
 }
 
 // unifiedInto gives what holds n, or holds the unification that n is an operand of.
