@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/machine/machine/machine/internal/store"
@@ -40,16 +42,11 @@ func (r *Runtime) query(asker string, q runQuery) (runList, error) {
 		list.Total, err = r.store.Count(filter)
 	}
 	slices.SortStableFunc(rows, func(a, b store.Run) int { return slices.Index(q.IDs, a.ID) - slices.Index(q.IDs, b.ID) })
-	for _, row := range rows {
-		s := Snapshot{Origin: Origin{Run: row.ID, Parent: row.Parent}, Lifecycle: row.Lifecycle, Owner: row.Owner, Phase: Phase(row.Phase),
-			Started: time.Unix(row.Started, 0).UTC(), Updated: time.Unix(row.Updated, 0).UTC()}
-		s.Node.State = row.State
-		if !filter.Brief {
-			var broken error
-			if s, broken = decodeSnapshot(row); broken != nil {
-				list.Damaged, list.Total = append(list.Damaged, row.ID), list.Total-1
-				continue
-			}
+	snapshots, broken := snapshotsOf(rows, filter.Brief)
+	for i, s := range snapshots {
+		if broken[i] != nil {
+			list.Damaged, list.Total = append(list.Damaged, rows[i].ID), list.Total-1
+			continue
 		}
 		if s.Phase == Running && !r.locked(s.Run) {
 			s.Phase = Interrupted
@@ -60,6 +57,30 @@ func (r *Runtime) query(asker string, q runQuery) (runList, error) {
 		q.sift(&list)
 	}
 	return list, err
+}
+
+// snapshotsOf decodes rows on all processors, since that is most of what a large query costs.
+// Brief rows give only their columns.
+func snapshotsOf(rows []store.Run, brief bool) ([]Snapshot, []error) {
+	snapshots, broken := make([]Snapshot, len(rows)), make([]error, len(rows))
+	workers := min(runtime.GOMAXPROCS(0), len(rows))
+	var wg sync.WaitGroup
+	for first := range workers {
+		wg.Go(func() {
+			for i := first; i < len(rows); i += workers {
+				row := rows[i]
+				if !brief {
+					snapshots[i], broken[i] = decodeSnapshot(row)
+					continue
+				}
+				snapshots[i] = Snapshot{Origin: Origin{Run: row.ID, Parent: row.Parent}, Lifecycle: row.Lifecycle, Owner: row.Owner, Phase: Phase(row.Phase),
+					Started: time.Unix(row.Started, 0).UTC(), Updated: time.Unix(row.Updated, 0).UTC()}
+				snapshots[i].Node.State = row.State
+			}
+		})
+	}
+	wg.Wait()
+	return snapshots, broken
 }
 
 // sift applies where and select to every run, and only then limit and brief.

@@ -67,13 +67,15 @@ func run(args []string) int {
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
 	a := &app{ctx: ctx, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, json: slices.Contains(args, "--json")}
 	defer a.close()
-	time.AfterFunc(50*time.Millisecond, func() {
-		debug.SetGCPercent(150)
-		a.watch()
-	})
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}
+	time.AfterFunc(50*time.Millisecond, func() {
+		if args[0] != "vet" { // which keeps most of what it allocates
+			debug.SetGCPercent(150)
+		}
+		a.watch()
+	})
 	return a.exit(a.dispatch(args))
 }
 
