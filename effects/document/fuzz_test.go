@@ -75,6 +75,7 @@ func FuzzSet(f *testing.F) {
 	seed(f)
 	f.Add([]byte("#comment\n prose"))
 	f.Add([]byte("out:\n```\ncut short"))
+	f.Add([]byte("out:\n```\n\n```\n indented prose"))
 	f.Add([]byte("  result: old\n  other: kept\n"))
 	f.Fuzz(func(t *testing.T, input []byte) {
 		text, err := Text(append([]byte("## Head\n"), input...))

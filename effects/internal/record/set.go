@@ -9,7 +9,8 @@ import (
 // Set gives new values to fields under the first heading whose first word is name,
 // and adds those that are not there. Every other line stays as it was typed.
 func Set(text, name string, fields Object) (changed string, found bool) {
-	entries := scan(split(text, 1))
+	typed := split(text, 1)
+	entries := scan(typed)
 	start := slices.IndexFunc(entries, func(e entry) bool {
 		word, _, _ := strings.Cut(e.text, " ")
 		return e.heading && strings.EqualFold(strings.Trim(word, "*_:"), name)
@@ -21,7 +22,7 @@ func Set(text, name string, fields Object) (changed string, found bool) {
 	last := entries[start].line - 1
 	var seen Object
 	model := "" // a field must be indented like its neighbours, or it would swallow them
-	if next := skipIdle(split(text, 1)[last+1:]); len(next) > 0 {
+	if next := skipIdle(typed[last+1:]); len(next) > 0 {
 		model = next[0].raw
 	}
 	for _, e := range entries[start+1:] {
@@ -36,7 +37,8 @@ func Set(text, name string, fields Object) (changed string, found bool) {
 			clear(lines[e.line : last+1])
 			lines[e.line-1] = formatLike(model, fields[i:i+1])
 			seen = append(seen, fields[i])
-		} else if e.torn {
+		} else if next := skipIdle(typed[last+1:]); e.torn || len(next) > 0 && next[0].indent > typed[e.line-1].indent {
+			// After its fence, a new field would be swallowed, or swallow what is indented.
 			last = e.line - 2
 		}
 	}
