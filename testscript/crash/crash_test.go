@@ -25,6 +25,10 @@ func TestCrashes(t *testing.T) {
 	if out, err := exec.Command("go", "build", "-buildvcs=false", "-tags=crash", "-o", program, "../../cmd/machine").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
+	// Looking at the sources tells go test's cache that the result depends on them.
+	for _, dir := range []string{"cmd", "effects"} {
+		filepath.Walk(filepath.Join("../..", dir), func(string, os.FileInfo, error) error { return nil })
+	}
 	for _, s := range stories {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
