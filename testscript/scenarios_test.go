@@ -3,7 +3,6 @@ package testscript
 import (
 	"flag"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"testing/fstest"
 
 	"github.com/machine/machine/spec"
+	"github.com/machine/machine/testscript/internal/program"
 )
 
 var (
@@ -21,28 +21,18 @@ var (
 	branches = flag.String("branches", "all", "the built-ins whose every branch must be taken, with commas; all counts only when every scenario runs")
 )
 
-// build compiles the program into .build, where an unchanged one is not linked again.
 func build(t *testing.T, tag string) Runner {
 	root, err := filepath.Abs("..")
 	if err != nil {
 		t.Fatal(err)
 	}
-	goCmd := func(args ...string) string {
-		out, err := exec.Command("go", args...).CombinedOutput()
-		if err != nil {
-			t.Fatalf("go %s: %v\n%s", args[0], err, out)
-		}
-		return strings.TrimSpace(string(out))
-	}
-	program := filepath.Join(root, ".build", "test", tag, "machine")
-	goCmd("build", "-buildvcs=false", "-tags="+tag, "-o", program, "../cmd/machine")
-	// Looking at the sources tells go test's cache that the result depends on them.
-	for _, dir := range []string{"cmd", "docs", "effects", "machine", "spec"} {
-		filepath.Walk(filepath.Join(root, dir), func(string, os.FileInfo, error) error { return nil })
+	cache, err := exec.Command("go", "env", "GOCACHE").Output()
+	if err != nil {
+		t.Fatal(err)
 	}
 	return Runner{
-		Program: program,
-		Env:     []string{"GOCACHE=" + goCmd("env", "GOCACHE"), "SOURCE=" + root},
+		Program: program.Build(t, root, tag, "docs"),
+		Env:     []string{"GOCACHE=" + strings.TrimSpace(string(cache)), "SOURCE=" + root},
 		Update:  *update,
 		Keep:    *keep,
 		Verbose: testing.Verbose(),

@@ -4,7 +4,6 @@ package crash
 import (
 	"flag"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -13,28 +12,19 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/machine/machine/testscript"
+	"github.com/machine/machine/testscript/internal/program"
 )
 
 var soak = flag.Int("soak", 0, "also tell each story this many times with kills at random moments")
 
 func TestCrashes(t *testing.T) {
-	program, err := filepath.Abs("../../.build/test/crash/machine")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-tags=crash", "-o", program, "../../cmd/machine").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
-	// Looking at the sources tells go test's cache that the result depends on them.
-	for _, dir := range []string{"cmd", "effects"} {
-		filepath.Walk(filepath.Join("../..", dir), func(string, os.FileInfo, error) error { return nil })
-	}
+	built := program.Build(t, "../..", "crash")
 	for _, s := range stories {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
-			calm, _ := s.tell(t, program)
+			calm, _ := s.tell(t, built)
 			compare := func(env string) {
-				got, kills := s.tell(t, program, env)
+				got, kills := s.tell(t, built, env)
 				t.Logf("%d kills", kills)
 				if kills == 0 {
 					t.Error("nothing was killed")
