@@ -42,7 +42,11 @@ func (r *Runtime) query(asker string, q runQuery) (runList, error) {
 		list.Total, err = r.store.Count(filter)
 	}
 	slices.SortStableFunc(rows, func(a, b store.Run) int { return slices.Index(q.IDs, a.ID) - slices.Index(q.IDs, b.ID) })
-	snapshots, broken := snapshotsOf(rows, filter.Brief)
+	read := decodeSnapshot
+	if filter.Brief {
+		read = briefSnapshot
+	}
+	snapshots, broken := snapshotsOf(rows, read)
 	for i, s := range snapshots {
 		if broken[i] != nil {
 			list.Damaged, list.Total = append(list.Damaged, rows[i].ID), list.Total-1
@@ -59,23 +63,23 @@ func (r *Runtime) query(asker string, q runQuery) (runList, error) {
 	return list, err
 }
 
-// snapshotsOf decodes rows on all processors, since that is most of what a large query costs.
-// Brief rows give only their columns.
-func snapshotsOf(rows []store.Run, brief bool) ([]Snapshot, []error) {
+// briefSnapshot gives only what a row has in its columns.
+func briefSnapshot(row store.Run) (Snapshot, error) {
+	s := Snapshot{Origin: Origin{Run: row.ID, Parent: row.Parent}, Lifecycle: row.Lifecycle, Owner: row.Owner, Phase: Phase(row.Phase),
+		Started: time.Unix(row.Started, 0).UTC(), Updated: time.Unix(row.Updated, 0).UTC()}
+	s.Node.State = row.State
+	return s, nil
+}
+
+// snapshotsOf reads rows on all processors, since that is most of what a large query costs.
+func snapshotsOf(rows []store.Run, read func(store.Run) (Snapshot, error)) ([]Snapshot, []error) {
 	snapshots, broken := make([]Snapshot, len(rows)), make([]error, len(rows))
 	workers := min(runtime.GOMAXPROCS(0), len(rows))
 	var wg sync.WaitGroup
 	for first := range workers {
 		wg.Go(func() {
 			for i := first; i < len(rows); i += workers {
-				row := rows[i]
-				if !brief {
-					snapshots[i], broken[i] = decodeSnapshot(row)
-					continue
-				}
-				snapshots[i] = Snapshot{Origin: Origin{Run: row.ID, Parent: row.Parent}, Lifecycle: row.Lifecycle, Owner: row.Owner, Phase: Phase(row.Phase),
-					Started: time.Unix(row.Started, 0).UTC(), Updated: time.Unix(row.Updated, 0).UTC()}
-				snapshots[i].Node.State = row.State
+				snapshots[i], broken[i] = read(rows[i])
 			}
 		})
 	}
