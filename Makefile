@@ -2,14 +2,18 @@ STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
 VERSION     ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 FUZZTIME    ?= 20s
 PLATFORMS   := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
+API         := cmd/internal/tools/apicheck/released.txt
+
+# Everything is tested as it ships. Only the race detector needs cgo.
+export CGO_ENABLED := 0
 
 .PHONY: build install demo test cover mutate fuzz lint fmt generate bench soak dist clean
 
 build:
-	CGO_ENABLED=0 go build -o .build/machine ./cmd/machine
+	go build -o .build/machine ./cmd/machine
 
 install:
-	CGO_ENABLED=0 go install ./cmd/machine
+	go install ./cmd/machine
 
 demo: build
 	@sh docs/demo.sh .build/machine
@@ -32,19 +36,20 @@ fuzz:
 
 generate:
 	go test ./cmd/machine -run TestHelp -update
-	go run ./cmd/internal/gendocs docs
+	go run ./cmd/internal/tools/gendocs docs
 
 lint:
 	@files=$$(gofmt -l cmd effects machine spec testscript) && test -z "$$files" || { echo "run make fmt:" $$files; exit 1; }
-	go run ./cmd/internal/cuefmt .
+	go run ./cmd/internal/tools/cuefmt .
 	go vet ./...
 	go vet -tags mutate ./spec
 	go run $(STATICCHECK) ./...
+	go run ./cmd/internal/tools/apicheck $(API)
 	go mod tidy -diff
 
 fmt:
 	gofmt -w cmd effects machine spec testscript
-	go run ./cmd/internal/cuefmt -w .
+	go run ./cmd/internal/tools/cuefmt -w .
 
 bench:
 	go test ./testscript/bench -timeout 30m -bench . -benchtime 1x -only '$(ONLY)'
@@ -56,7 +61,7 @@ dist:
 	rm -rf .build/dist
 	set -e; for p in $(PLATFORMS); do \
 		name=machine-$(VERSION)-$$p; \
-		CGO_ENABLED=0 GOOS=$${p%-*} GOARCH=$${p#*-} go build -buildvcs=auto -trimpath -ldflags='-s -w' -o .build/dist/$$name/machine ./cmd/machine; \
+		GOOS=$${p%-*} GOARCH=$${p#*-} go build -buildvcs=auto -trimpath -ldflags='-s -w' -o .build/dist/$$name/machine ./cmd/machine; \
 		cp -R README.md docs .build/dist/$$name; \
 		tar -C .build/dist -czf .build/dist/$$name.tar.gz $$name; \
 		rm -r .build/dist/$$name; \

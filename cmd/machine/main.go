@@ -15,7 +15,6 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	_ "github.com/machine/machine/cmd/internal/arenas"
 	"github.com/machine/machine/effects"
 	"github.com/machine/machine/machine"
 )

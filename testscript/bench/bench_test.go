@@ -60,7 +60,9 @@ type bench struct {
 func BenchmarkFloors(tb *testing.B) {
 	b := bench{tb, cmp.Or(*keep, tb.TempDir())}
 	for name, pkg := range map[string]string{"machine": "../../cmd/machine", "floor": "./floor"} {
-		if out, err := exec.Command("go", "build", "-o", filepath.Join(b.root, name), pkg).CombinedOutput(); err != nil {
+		build := exec.Command("go", "build", "-o", filepath.Join(b.root, name), pkg)
+		build.Env = append(build.Environ(), "CGO_ENABLED=0") // as it ships
+		if out, err := build.CombinedOutput(); err != nil {
 			b.Fatalf("%v\n%s", err, out)
 		}
 	}

@@ -15,7 +15,9 @@ func Build(t *testing.T, root, tag string, others ...string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if out, err := exec.Command("go", "build", "-C", root, "-buildvcs=false", "-tags="+tag, "-o", path, "./cmd/machine").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-C", root, "-buildvcs=false", "-tags="+tag, "-o", path, "./cmd/machine")
+	build.Env = append(build.Environ(), "CGO_ENABLED=0") // as it ships
+	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("go build: %v\n%s", err, out)
 	}
 	// go test notes the files that a test looks at.

@@ -7,7 +7,7 @@ import (
 )
 
 func TestDocsAreFresh(t *testing.T) {
-	docs := os.DirFS("../../../docs")
+	docs := os.DirFS("../../../../docs")
 	pages, err := generate(docs)
 	if err != nil {
 		t.Error(err)
