@@ -1,4 +1,4 @@
-// Package data edits JSON without losing the order of its keys.
+// Package data reads, compares and edits JSON without losing the order of its keys.
 package data
 
 import (
@@ -20,27 +20,45 @@ type Member struct {
 }
 
 // Parse reads a JSON object. Empty input is an empty object.
-func Parse(raw json.RawMessage) (Object, error) {
-	if len(raw) == 0 {
-		return nil, nil
+// With an error it gives the members that it could read, of which the last may lack its value.
+func Parse(raw json.RawMessage) (o Object, err error) {
+	if len(raw) > 0 {
+		err = read(raw, func(m Member) bool {
+			o = append(o, m)
+			return true
+		})
 	}
-	dec := json.NewDecoder(bytes.NewReader(raw))
+	return o, err
+}
+
+// Lookup returns the value of key, or nil if it is absent or object is not one. It reads no further than that value.
+func Lookup(object json.RawMessage, key string) (value json.RawMessage) {
+	read(object, func(m Member) bool {
+		if m.Key == key {
+			value = m.Value
+		}
+		return m.Key != key
+	})
+	return value
+}
+
+// read hands on the members of an object in order, for as long as more are wanted.
+func read(object json.RawMessage, more func(Member) bool) error {
+	dec := json.NewDecoder(bytes.NewReader(object))
 	if tok, err := dec.Token(); err != nil || tok != json.Delim('{') {
-		return nil, errors.New("not a set of named values")
+		return errors.New("not a set of named values")
 	}
-	var o Object
 	for dec.More() {
 		key, err := dec.Token()
 		if err != nil {
-			return nil, err
+			return err
 		}
 		m := Member{Key: key.(string)}
-		if err := dec.Decode(&m.Value); err != nil {
-			return nil, err
+		if err := dec.Decode(&m.Value); !more(m) || err != nil {
+			return err
 		}
-		o = append(o, m)
 	}
-	return o, nil
+	return nil
 }
 
 // Get returns the value of key, or nil.
