@@ -32,6 +32,14 @@ func (p Problem) Error() string { return string(p) }
 
 func problemf(format string, args ...any) error { return Problem(fmt.Sprintf(format, args...)) }
 
+// SplitProblem separates what a lifecycle can route on from a fault.
+func SplitProblem(err error) (problem string, fault error) {
+	if p, ok := errors.AsType[Problem](err); ok {
+		return string(p), nil
+	}
+	return "", err
+}
+
 // Open finds the checkout that holds dir. Commands that write keep lock open, if it is not nil,
 // and env is added for git and its hooks.
 func Open(ctx context.Context, dir string, lock *os.File, env ...string) (*Repo, error) {

@@ -41,3 +41,8 @@ func (c *Capture) Excerpt(head, tail int) string {
 	return fmt.Sprintf("%s\n[… %d bytes left out …]\n%s",
 		strings.ToValidUTF8(kept[:head], ""), gap, strings.ToValidUTF8(kept[len(kept)-tail:], ""))
 }
+
+// Brief is an excerpt as plain text, short enough for a message.
+func (c *Capture) Brief() string {
+	return strings.TrimRight(string(Plain([]byte(c.Excerpt(2000, 4000)))), " \t\n")
+}

@@ -34,6 +34,9 @@ type Command struct {
 	Stamp          string        // a file to touch at that moment, even if we are dead
 }
 
+// Shell gives the Argv that runs a line.
+func Shell(line string) []string { return []string{"sh", "-c", "--", line} }
+
 // A Result says how a command ended.
 type Result struct {
 	Exit     int // 128 plus the number of a fatal signal

@@ -103,3 +103,24 @@ func jsonValue(dec *json.Decoder, depth int) (Value, error) {
 	}
 	return token, nil
 }
+
+// Merged reads JSON that is a struct, or a list of structs as one.
+func Merged(raw json.RawMessage) (Object, error) {
+	v, err := FromJSON(raw)
+	if err != nil {
+		return nil, err
+	}
+	parts, ok := v.(List)
+	if !ok {
+		parts = List{v}
+	}
+	var all Object
+	for _, part := range parts {
+		fields, ok := part.(Object)
+		if !ok {
+			return nil, errors.New("want a struct or a list of structs")
+		}
+		all = append(all, fields...)
+	}
+	return all, nil
+}

@@ -1,0 +1,20 @@
+// Package repos holds the git effects.
+package repos
+
+import "github.com/machine/machine/machine"
+
+// Handlers returns the effects of this package by name.
+func Handlers() map[string]machine.Handler {
+	return map[string]machine.Handler{
+		"git.ancestry":    machine.Func(gitAncestry),
+		"git.changes":     machine.Func(gitChanges),
+		"git.checkout":    machine.Func(gitCheckout),
+		"git.cleanup":     machine.Func(gitCleanup),
+		"git.commit":      machine.Func(gitCommit),
+		"git.fingerprint": machine.Func(gitFingerprint),
+		"git.graft":       machine.Func(gitGraft),
+		"git.land":        machine.Func(gitLand),
+		"git.merge":       machine.Func(gitMerge),
+		"git.worktree":    machine.Func(gitWorktree),
+	}
+}
