@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/machine/machine/spec/data"
 )
 
 // An event is the part of a hook's input that we read. Harnesses add fields freely.
@@ -60,21 +62,16 @@ func (h Harness) decode(input []byte) (e event, err error) {
 
 // guess reads as many fields as it can. What shows nothing else is taken for a tool call.
 func (h Harness) guess(input []byte) kind {
-	dec := json.NewDecoder(bytes.NewReader(input))
-	dec.Token() // the opening brace; without one, no field is found
-	for {
-		key, err := dec.Token()
-		if key == "stop_hook_active" {
+	fields, _ := data.Parse(input)
+	for _, f := range fields {
+		switch {
+		case f.Key == "stop_hook_active":
 			return stopping
-		}
-		var value json.RawMessage
-		if err != nil || dec.Decode(&value) != nil {
-			return beforeTool
-		}
-		if key == "hook_event_name" {
-			return h.subscription(strings.Trim(string(value), `"`)).kind
+		case f.Key == "hook_event_name" && f.Value != nil:
+			return h.subscription(data.Text(f.Value)).kind
 		}
 	}
+	return beforeTool
 }
 
 // patchedFiles lists the files that a Codex patch adds, changes, deletes or moves to.

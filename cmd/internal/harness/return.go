@@ -54,10 +54,7 @@ func (k *hook) shortfall(r *run, block string) string {
 		k.warn(err)
 		return ""
 	}
-	outcome := func(fields json.RawMessage) string {
-		o, _ := data.Parse(fields) // both have been checked against the format
-		return data.Text(o.Get(sp.Format.Key))
-	}
+	outcome := func(fields json.RawMessage) string { return data.Text(data.Lookup(fields, sp.Format.Key)) }
 	if said, is := outcome(fields), outcome(r.View.Returns); said != is {
 		return fmt.Sprintf("The block says %s: %s, but run %s ended with %s.", sp.Format.Key, said, r.Run, is)
 	}

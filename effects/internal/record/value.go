@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/machine/machine/spec/data"
 )
 
 // A Value is a string, json.Number, bool, nil, List or Object.
@@ -36,72 +38,59 @@ func (o Object) Has(key string) bool {
 
 // MarshalJSON writes the fields in order.
 func (o Object) MarshalJSON() ([]byte, error) {
-	out := []byte{'{'}
+	members := make(data.Object, len(o))
 	for i, f := range o {
 		value, err := json.Marshal(f.Value)
 		if err != nil {
 			return nil, err
 		}
-		if i > 0 {
-			out = append(out, ',')
-		}
-		out = append(append(append(out, quote(f.Key)...), ':'), value...)
+		members[i] = data.Member{Key: f.Key, Value: value}
 	}
-	return append(out, '}'), nil
+	return members.JSON(), nil
 }
 
 // FromJSON reads one JSON value. A repeated key is an error.
-func FromJSON(data []byte) (Value, error) {
-	if !json.Valid(data) {
+func FromJSON(raw []byte) (Value, error) {
+	if !json.Valid(raw) {
 		return nil, errors.New("the text is not JSON")
 	}
-	dec := json.NewDecoder(bytes.NewReader(data))
-	dec.UseNumber()
-	return jsonValue(dec, 0)
+	return jsonValue(bytes.TrimSpace(raw), 0)
 }
 
-func jsonValue(dec *json.Decoder, depth int) (Value, error) {
+// jsonValue is given valid JSON with no space around it, so reading cannot fail.
+func jsonValue(raw json.RawMessage, depth int) (v Value, err error) {
 	if depth > maxDepth {
 		return nil, errDeep
 	}
-	token, err := dec.Token()
-	if err != nil {
-		return nil, err
-	}
-	switch token {
-	case json.Delim('['):
-		list := List{}
-		for dec.More() {
-			v, err := jsonValue(dec, depth+1)
-			if err != nil {
+	switch raw[0] {
+	case '[':
+		var items []json.RawMessage
+		json.Unmarshal(raw, &items)
+		list := make(List, len(items))
+		for i, item := range items {
+			if list[i], err = jsonValue(item, depth+1); err != nil {
 				return nil, err
 			}
-			list = append(list, v)
 		}
-		_, err = dec.Token()
-		return list, err
-	case json.Delim('{'):
-		obj, seen := Object{}, map[string]bool{}
-		for dec.More() {
-			token, err := dec.Token()
-			if err != nil {
+		return list, nil
+	case '{':
+		members, _ := data.Parse(raw)
+		obj, seen := make(Object, len(members)), map[string]bool{}
+		for i, m := range members {
+			if seen[m.Key] {
+				return nil, fmt.Errorf("key %q is repeated", m.Key)
+			}
+			obj[i].Key, seen[m.Key] = m.Key, true
+			if obj[i].Value, err = jsonValue(m.Value, depth+1); err != nil {
 				return nil, err
 			}
-			key := token.(string)
-			if seen[key] {
-				return nil, fmt.Errorf("key %q is repeated", key)
-			}
-			seen[key] = true
-			v, err := jsonValue(dec, depth+1)
-			if err != nil {
-				return nil, err
-			}
-			obj = append(obj, Field{key, v})
 		}
-		_, err = dec.Token()
-		return obj, err
+		return obj, nil
+	case '"', 't', 'f', 'n':
+		err = json.Unmarshal(raw, &v)
+		return v, err
 	}
-	return token, nil
+	return json.Number(raw), nil
 }
 
 // Merged reads JSON that is a struct, or a list of structs as one.
