@@ -2,8 +2,10 @@ package document
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
+	"github.com/machine/machine/effects/internal/fence"
 	"github.com/machine/machine/effects/internal/record"
 )
 
@@ -20,51 +22,28 @@ func Unfence(text string) (body, info string) {
 	return all[0].body, all[0].info
 }
 
-type fence struct{ body, info string }
+type block struct{ body, info string }
 
-// fences finds the fenced blocks of text. One indented more than the first line
-// is passed over, since it is part of a value such as a YAML `|` block.
-func fences(text string) []fence {
-	var (
-		found  []fence
-		body   strings.Builder
-		open   string // the marks that opened the current block
-		margin = -1
-	)
-	closeBlock := func() {
-		found[len(found)-1].body = body.String()
-		body.Reset()
-		open = ""
+// fences finds the fenced blocks of text that are indented no further than its first line.
+func fences(text string) (found []block) {
+	lines := slices.Collect(strings.Lines(text))
+	first := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
+	if first < 0 {
+		return nil
 	}
-	for line := range strings.Lines(text) {
-		trimmed := strings.TrimSpace(line)
-		indent := len(line) - len(strings.TrimLeft(line, " \t"))
-		if margin < 0 && trimmed != "" {
-			margin = indent
+	for level := fence.LevelWith(lines[first]); len(lines) > 0; {
+		b, ok := fence.Read(lines, level)
+		if ok {
+			found = append(found, block{strings.Join(b.Body, ""), b.Label})
 		}
-		marks, info := "", ""
-		if indent <= margin {
-			marks, info = record.Fence(trimmed)
-		}
-		switch {
-		case open == "" && marks != "":
-			open = marks
-			found = append(found, fence{info: info})
-		case open != "" && info == "" && strings.HasPrefix(marks, open):
-			closeBlock()
-		case open != "":
-			body.WriteString(line)
-		}
-	}
-	if open != "" {
-		closeBlock()
+		lines = lines[max(1, b.Span):]
 	}
 	return found
 }
 
 // records keeps the blocks that hold data.
-func records(all []fence) []fence {
-	var data []fence
+func records(all []block) []block {
+	var data []block
 	for _, f := range all {
 		if _, err := record.Parse(f.body); err == nil || json.Valid([]byte(f.body)) {
 			data = append(data, f)

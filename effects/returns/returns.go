@@ -1,4 +1,4 @@
-// Package returns prints and checks return blocks by a lifecycle's format.
+// Package returns prints, finds and checks return blocks by a lifecycle's format.
 package returns
 
 import (
@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/machine/machine/effects/document"
+	"github.com/machine/machine/effects/internal/fence"
 	"github.com/machine/machine/spec"
 	"github.com/machine/machine/spec/data"
 )
@@ -36,11 +37,28 @@ func Print(f *spec.Format, fields json.RawMessage) (string, error) {
 	if f.Fence == "" {
 		return body, err
 	}
-	fence := "```"
-	for strings.Contains(body, fence) {
-		fence += "`"
+	marks := "```"
+	for strings.Contains(body, marks) {
+		marks += "`"
 	}
-	return fence + f.Fence + "\n" + body + fence + "\n", err
+	return marks + f.Fence + "\n" + body + marks + "\n", err
+}
+
+// Find gives, by label, the last fenced block of a reply that may be a return, as [Check] takes it.
+// A block counts even within another, as when a whole reply is quoted.
+func Find(reply string) map[string]string {
+	blocks, lines := map[string]string{}, slices.Collect(strings.Lines(reply))
+	for i, line := range slices.Backward(lines) {
+		if _, label := fence.Cut(strings.TrimSpace(line)); label == "" || blocks[label] != "" {
+			continue
+		}
+		b, _ := fence.Read(lines[i:], fence.LevelWith(line))
+		start, _, _ := strings.Cut(strings.TrimSpace(strings.Join(b.Body, "")), " ")
+		if strings.Contains(start, ":") || strings.HasPrefix(start, "{") || strings.Contains(b.Label, "-") {
+			blocks[b.Label] = strings.Join(lines[i:i+b.Span], "")
+		}
+	}
+	return blocks
 }
 
 // Check reads a block, alone or within a reply, and returns its fields and

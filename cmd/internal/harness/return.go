@@ -25,7 +25,7 @@ type claim struct {
 
 // checkReturn sends the agent back, within the bound, for a block that it owes or that does not fit.
 func (k *hook) checkReturn() verdict {
-	blocks := labelledBlocks(k.lastWords())
+	blocks := returns.Find(k.lastWords())
 	var v verdict
 	if r := k.owed(); r != nil {
 		v = k.sendBack(r, k.shortfall(r, blocks[r.View.Fence]), "End your reply with what `machine return "+r.Run+"` prints.")
@@ -97,7 +97,7 @@ func (k *hook) checkBlocks(blocks map[string]string) verdict {
 // claims has one entry for each pinned spec. Roles may share a fence, and then the key tells them apart.
 func (k *hook) claims(blocks map[string]string) []claim {
 	if len(blocks) == 0 {
-		return nil
+		return nil // as with most replies, which then cost no look at finished runs
 	}
 	var keyed, keyless []claim
 	var seen []string
@@ -125,25 +125,4 @@ func (k *hook) claims(blocks map[string]string) []claim {
 		return keyed
 	}
 	return keyless
-}
-
-// labelledBlocks gives, by label, the text from the last fence that opens a record.
-// Most replies have none, and then cost no look at finished runs.
-func labelledBlocks(text string) map[string]string {
-	blocks := map[string]string{}
-	for rest := text; rest != ""; {
-		var line string
-		line, rest, _ = strings.Cut(rest, "\n")
-		line = strings.TrimSpace(line)
-		label := strings.TrimSpace(strings.TrimLeft(line, "`~"))
-		if label == "" || !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-			continue
-		}
-		marks := strings.TrimSpace(strings.TrimSuffix(line, label))
-		body, _, _ := strings.Cut(rest, marks)
-		if start, _, _ := strings.Cut(strings.TrimSpace(body), " "); strings.Contains(start, ":") || strings.HasPrefix(start, "{") || strings.Contains(label, "-") {
-			blocks[label] = line + "\n" + body + "\n" + marks + "\n"
-		}
-	}
-	return blocks
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/yuin/goldmark/v2/ast"
 	gfm "github.com/yuin/goldmark/v2/extension/ast"
 
+	"github.com/machine/machine/effects/internal/fence"
 	"github.com/machine/machine/effects/internal/record"
 )
 
@@ -126,7 +127,7 @@ func Escape(text string) string {
 	var b strings.Builder
 	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
 		rest := strings.TrimLeft(line, " \t\u00a0")
-		marks, _ := record.Fence(rest)
+		marks, _ := fence.Cut(rest)
 		word := strings.Replace(strings.TrimSpace(rest), "•", "-", 1) // as Parse reads it
 		underline := word != "" && (strings.Trim(word, "-") == "" || strings.Trim(word, "=") == "")
 		if marks != "" || underline || strings.HasPrefix(rest, "#") || strings.HasPrefix(rest, "<") {

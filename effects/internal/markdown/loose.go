@@ -2,9 +2,10 @@ package markdown
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
-	"github.com/machine/machine/effects/internal/record"
+	"github.com/machine/machine/effects/internal/fence"
 )
 
 // A LineKind is the part that a line plays in loosely written text.
@@ -35,27 +36,19 @@ func Loose(text string, marker *regexp.Regexp) []Line {
 	text = regexp.MustCompile(`\x1b\[[0-9;]*m`).ReplaceAllString(text, "") // colours, if copied from a terminal
 	var (
 		lines []Line
-		fence string
 		open  bool // the last line is an item that the next may continue
 	)
-	for raw := range strings.Lines(unwrap(strings.ReplaceAll(text, "\u00a0", " "))) {
-		rest := strings.TrimLeft(raw, "> \t")
-		line := Line{Indent: len(raw) - len(rest)}
-		rest = strings.TrimSpace(rest)
+	for unread := codeLines(unwrap(strings.ReplaceAll(text, "\u00a0", " "))); len(unread) > 0; {
 		continues := open
 		open = false
-		marks, _ := record.Fence(rest)
+		if block, found := fence.Read(unread, func(l Line) string { return l.Text }); found {
+			lines, unread = append(lines, slices.DeleteFunc(block.Body, isBlank)...), unread[block.Span:]
+			continue
+		}
+		line, rest := unread[0], unread[0].Text
+		line.Kind, unread = Prose, unread[1:]
 		switch {
-		case strings.Trim(rest, "-*_= ") == "":
-			continue
-		case marks != "" && fence == "":
-			fence = marks
-			continue
-		case fence != "" && strings.HasPrefix(marks, fence):
-			fence = ""
-			continue
-		case fence != "":
-			lines = append(lines, Line{Kind: Code, Text: rest, Indent: line.Indent})
+		case isBlank(line):
 			continue
 		case CutStart(&rest, hashes):
 			line.Kind = Heading
@@ -80,10 +73,22 @@ func Loose(text string, marker *regexp.Regexp) []Line {
 	return lines
 }
 
+// codeLines gives every line as it would be read within a fence.
+func codeLines(text string) (lines []Line) {
+	for raw := range strings.Lines(text) {
+		rest := strings.TrimLeft(raw, "> \t")
+		lines = append(lines, Line{Kind: Code, Text: strings.TrimSpace(rest), Indent: len(raw) - len(rest)})
+	}
+	return lines
+}
+
+// isBlank counts a rule as blank too.
+func isBlank(l Line) bool { return strings.Trim(l.Text, "-*_= ") == "" }
+
 // unwrap removes a fence that is around the whole of text.
 func unwrap(text string) string {
 	first, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	if marks, _ := record.Fence(first); marks != "" && strings.HasSuffix(rest, marks) {
+	if marks, _ := fence.Cut(first); marks != "" && strings.HasSuffix(rest, marks) {
 		return strings.TrimSuffix(rest, marks)
 	}
 	return text

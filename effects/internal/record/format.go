@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+
+	"github.com/machine/machine/effects/internal/fence"
 )
 
 // Format writes obj as lines that Parse reads back the same. Nulls are left out.
@@ -91,7 +93,7 @@ func fitsBlock(s string) bool {
 	lines := split(s, 1)
 	for _, l := range lines {
 		_, _, key := cutKey(l.text)
-		marks, _ := Fence(l.text)
+		marks, _ := fence.Cut(l.text)
 		if key || marks != "" || strings.HasPrefix(l.text, "#") || l.text == "---" || !printable(strings.ReplaceAll(l.raw, "\t", " ")) {
 			return false
 		}

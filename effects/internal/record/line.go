@@ -112,18 +112,6 @@ func Uncomment(s string) string {
 	return s
 }
 
-// Fence splits a line that opens or closes a code fence into its marks and label. Other lines have no marks.
-func Fence(s string) (marks, info string) {
-	if !strings.HasPrefix(s, "```") && !strings.HasPrefix(s, "~~~") {
-		return "", ""
-	}
-	info = strings.TrimLeft(s, s[:1])
-	if strings.Contains(info, "`") {
-		return "", ""
-	}
-	return s[:len(s)-len(info)], strings.TrimSpace(info)
-}
-
 // scalar reads a value that is written on one line.
 func scalar(s string) Value {
 	if value, rest, ok := cutQuoted(s); ok && Uncomment(strings.TrimSpace(rest)) == "" {

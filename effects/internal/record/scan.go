@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/machine/machine/effects/internal/fence"
 )
 
 // A Block is one record of a file that holds several.
@@ -95,7 +97,7 @@ type entry struct {
 	text    string
 	heading bool
 	gap     bool // a blank line precedes it
-	torn    bool // its value is in a fence that may not be closed
+	torn    bool // its value is in a fence that is not closed
 	err     error
 }
 
@@ -111,7 +113,7 @@ func scan(lines []line) []entry {
 		e := entry{line: l.n, text: l.text, gap: gap}
 		gap = l.text == ""
 		title := strings.TrimLeft(l.text, "#")
-		marks, _ := Fence(l.text)
+		marks, _ := fence.Cut(l.text)
 		key, rest, bullet := cutLooseKey(l.text)
 		switch {
 		case l.idle():
@@ -123,9 +125,8 @@ func scan(lines []line) []entry {
 		case marks != "" && (wrapped || !started):
 			wrapped = !wrapped
 		case marks != "":
-			var quoted []line
-			quoted, used = fenced(lines)
-			e.text = dedent(quoted)
+			block, _ := fenced(lines)
+			e.text, used = dedent(block.Body), block.Span
 			entries = append(entries, e)
 		case key == "":
 			entries = append(entries, e)
@@ -133,9 +134,8 @@ func scan(lines []line) []entry {
 			bare := Uncomment(rest) == ""
 			body := under(lines, bare && !bullet)
 			e.Key, used, started = strings.ToLower(key), 1+len(body), true
-			if quoted, n := fenced(lines[1:]); bare && n > 0 && !wrapped {
-				e.Value, used = dedent(quoted), 1+n
-				e.torn = used == len(lines) && (len(quoted) == 0 || quoted[len(quoted)-1] == lines[n])
+			if block, found := fenced(lines[1:]); found && bare && !wrapped {
+				e.Value, e.torn, used = dedent(block.Body), !block.Closed, 1+block.Span
 			} else {
 				e.Value, e.err = parseValue(rest, body, 0)
 			}
@@ -161,20 +161,10 @@ func cutLooseKey(s string) (key, rest string, bullet bool) {
 	return key, rest, bullet
 }
 
-// fenced returns the content of the code fence that lines start with, and how many lines it spans.
-func fenced(lines []line) (content []line, n int) {
-	start := slices.IndexFunc(lines, func(l line) bool { return l.text != "" })
-	if start < 0 {
-		return nil, 0
-	}
-	open, _ := Fence(lines[start].text)
-	if open == "" {
-		return nil, 0
-	}
-	for i := start + 1; i < len(lines); i++ {
-		if marks, info := Fence(lines[i].text); info == "" && strings.HasPrefix(marks, open) {
-			return lines[start+1 : i], i + 1
-		}
-	}
-	return lines[start+1:], len(lines)
+// fenced gives the code fence that lines start with, and counts any blank lines before it into its span.
+func fenced(lines []line) (fence.Block[line], bool) {
+	blank := max(0, slices.IndexFunc(lines, func(l line) bool { return l.text != "" }))
+	block, found := fence.Read(lines[blank:], func(l line) string { return l.text })
+	block.Span += blank
+	return block, found
 }
