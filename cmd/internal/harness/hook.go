@@ -83,7 +83,7 @@ func (k *hook) look(h Harness, host Host) {
 	k.Dir, k.Session = absolute(here, k.Dir), cmp.Or(os.Getenv("MACHINE_OWNER"), k.Session)
 	paths := append([]string{k.Dir, cmp.Or(os.Getenv(h.project), here)}, k.files()...)
 	if k.use == runs {
-		k.commands = shell.Commands(k.input.Command, absolute(k.Dir, k.input.Dir))
+		k.commands = shell.Commands(k.input.Command, absolute(k.Dir, k.input.Dir), os.Getenv)
 		for _, c := range k.commands {
 			paths = append(paths, c.Dir)
 		}

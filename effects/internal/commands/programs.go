@@ -8,8 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
+	"github.com/machine/machine/effects/shellwalk"
 	"github.com/machine/machine/machine"
 )
 
@@ -27,9 +26,10 @@ type programsResult struct {
 
 func shellPrograms(_ context.Context, _ machine.Request, with programsArgs) (programsResult, error) {
 	finder := &scriptFinder{programsArgs: with, globs: []string{}}
+	finder.Visit = finder.statement
 	for _, line := range with.Lines {
-		finder.dir = "."
-		if err := finder.line(line); err != nil {
+		finder.Dir = "."
+		if err := finder.Line(line); err != nil {
 			return programsResult{[]string{}, fmt.Sprintf("%q is not a valid shell line: %v", line, err)}, nil
 		}
 	}
@@ -37,66 +37,23 @@ func shellPrograms(_ context.Context, _ machine.Request, with programsArgs) (pro
 	return programsResult{Files: slices.Compact(finder.globs)}, nil
 }
 
-// A scriptFinder follows a shell line from left to right.
+// A scriptFinder follows cd, wrappers and interpreters to the scripts that they run.
 type scriptFinder struct {
 	programsArgs
-	dir   string // where cd has led
+	shellwalk.Walker
 	globs []string
 }
 
-func (f *scriptFinder) line(line string) error {
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
-	if err == nil {
-		syntax.Walk(file, f.visit)
+func (f *scriptFinder) statement(s shellwalk.Statement) {
+	if s.Feeds {
+		return
 	}
-	return err
-}
-
-func (f *scriptFinder) visit(node syntax.Node) bool {
-	switch node := node.(type) {
-	case *syntax.CmdSubst, *syntax.ProcSubst:
-		return false
-	case *syntax.BinaryCmd:
-		if node.Op == syntax.Pipe || node.Op == syntax.PipeAll {
-			syntax.Walk(node.Y, f.visit)
-			return false
+	for i, word := range s.Words {
+		if strings.Contains(word, shellwalk.Unknown) {
+			s.Words[i] = "" // names no script, and cd stays where it is
 		}
-	case *syntax.Subshell:
-		outer := f.dir
-		for _, stmt := range node.Stmts {
-			syntax.Walk(stmt, f.visit)
-		}
-		f.dir = outer
-		return false
-	case *syntax.CallExpr:
-		var words []string
-		for _, word := range node.Args {
-			words = append(words, literalWord(word.Parts))
-		}
-		f.call(words)
 	}
-	return true
-}
-
-// literalWord gives a word without its quotes, or "" if it depends on an expansion.
-func literalWord(parts []syntax.WordPart) string {
-	var word strings.Builder
-	for _, part := range parts {
-		var text string
-		switch part := part.(type) {
-		case *syntax.Lit:
-			text = strings.ReplaceAll(part.Value, `\ `, " ")
-		case *syntax.SglQuoted:
-			text = part.Value
-		case *syntax.DblQuoted:
-			text = literalWord(part.Parts)
-		}
-		if text == "" {
-			return ""
-		}
-		word.WriteString(text)
-	}
-	return word.String()
+	f.call(s.Words)
 }
 
 func (f *scriptFinder) call(words []string) {
@@ -116,18 +73,13 @@ func (f *scriptFinder) call(words []string) {
 	switch {
 	case len(args) == 0:
 	case words[0] == "cd" && path.IsAbs(args[0]):
-		f.dir = args[0]
+		f.Dir = args[0]
 	case words[0] == "cd":
-		f.dir = path.Join(f.dir, args[0])
+		f.Dir = path.Join(f.Dir, args[0])
 	case words[0] == "." || words[0] == "source":
 		f.script(args[0])
 	case namedBy(f.Wrappers, program):
-		// A wrapper's own arguments are options, assignments and numbers.
-		if i := slices.IndexFunc(args, func(arg string) bool {
-			return strings.IndexAny(arg, "-0123456789") != 0 && !strings.Contains(arg, "=")
-		}); i >= 0 {
-			f.call(args[i:])
-		}
+		f.call(shellwalk.Unwrap(args, ""))
 	case namedBy(f.Interpreters, program):
 		f.interpret(program, args)
 	}
@@ -144,9 +96,9 @@ func (f *scriptFinder) interpret(program string, args []string) {
 		case strings.HasPrefix(arg, "-"), isShell && strings.HasSuffix(option, "o"): // as in -o pipefail
 			continue
 		case isShell && strings.HasSuffix(option, "c"):
-			outer := f.dir
-			f.line(arg) // The shell reports a fault in it when it runs.
-			f.dir = outer
+			outer := f.Dir
+			f.Line(arg) // The shell reports a fault in it when it runs.
+			f.Dir = outer
 		case option == "-m":
 			f.call(args[i:])
 		case isShell || option != "-c" && option != "-e":
@@ -157,7 +109,7 @@ func (f *scriptFinder) interpret(program string, args []string) {
 }
 
 func (f *scriptFinder) script(name string) {
-	file := path.Join(f.dir, name)
+	file := path.Join(f.Dir, name)
 	if name != "" && !path.IsAbs(name) && file != "." && filepath.IsLocal(file) {
 		f.globs = append(f.globs, strings.NewReplacer(`\`, `\\`, "[", `\[`, "{", `\{`, "}", `\}`).Replace(file))
 	}

@@ -12,11 +12,13 @@ func TestShellPrograms(t *testing.T) {
 	g := effecttest.New(t, Handlers(), nil)
 	for line, want := range map[string]string{
 		`go test ./csv`: ``,
-		`CI=1 timeout 5 env A=b ./t.sh && sh -e 'u v'`:  `t.sh,u v`,
-		`(cd web && python3 -u run.py); . ./env.sh`:     `env.sh,web/run.py`,
-		`./app | bash -o pipefail judge.sh "$(./gen)"`:  `judge.sh`,
-		`sh -ec 'make -f ci.mk'; python3 -c 'import x'`: `Makefile,ci.mk`,
-		`/bin/sh ../up.sh; sh "$X"; python3 -m make`:    `Makefile`,
+		`CI=1 timeout 5 env A=b ./t.sh && sh -e 'u v'`:    `t.sh,u v`,
+		`(cd web && python3 -u run.py); . ./env.sh`:       `env.sh,web/run.py`,
+		`./app | bash -o pipefail judge.sh "$(./gen)"`:    `judge.sh`,
+		`sh -ec 'make -f ci.mk'; python3 -c 'import x'`:   `Makefile,ci.mk`,
+		`/bin/sh ../up.sh; sh "$X"; python3 -m make`:      `Makefile`,
+		`cd "$(git rev-parse --show-toplevel)" && ./t.sh`: `t.sh`,
+		`X=a.sh; sh $X; cd web | sh <(./gen); ./t.sh`:     `t.sh`,
 	} {
 		with, _ := json.Marshal(programsArgs{[]string{line}, []string{"sh", "bash", "python*"}, []string{"env", "timeout"}, map[string][]string{"make": {"Makefile"}}})
 		var out programsResult

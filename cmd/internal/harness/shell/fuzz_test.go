@@ -11,7 +11,7 @@ func FuzzQuoting(f *testing.F) {
 	f.Add("for f in *; do (cd $f; find . -exec xargs -n1 git push --force \\;); done\nbash <<-'E'\n\teval `ls`\nE")
 	f.Add(`a=(1 2) b=; export c=$b$b; echo $((1+2)) ${a[0]} <(ls) $'\n' @(x|y)`)
 	f.Fuzz(func(t *testing.T, line string) {
-		for _, c := range Commands(line, "/") {
+		for _, c := range Commands(line, "/", getenv) {
 			c.Is("git push -f|--force* !-n PATH", func(operand string) bool { return c.Path(operand) != "" })
 			c.After("push")
 		}
@@ -19,7 +19,7 @@ func FuzzQuoting(f *testing.F) {
 			return
 		}
 		// Quoted text is one argument, and never a command.
-		got := Commands("echo '"+strings.ReplaceAll(line, "'", `'\''`)+"'", "/")
+		got := Commands("echo '"+strings.ReplaceAll(line, "'", `'\''`)+"'", "/", getenv)
 		if len(got) != 1 || !slices.Equal(got[0].Args, []string{line}) {
 			t.Fatalf("in quotes it reads as %q", got)
 		}

@@ -1,4 +1,4 @@
-// Package shell reads what a shell line would run, as far as its text shows. It runs nothing.
+// Package shell lists the commands of an agent's shell line, and matches them against patterns.
 package shell
 
 import (
@@ -7,16 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
+	"github.com/machine/machine/effects/shellwalk"
 )
 
 // Unknown stands in a word for text that only running the line would give.
-const Unknown = "\x00"
+const Unknown = shellwalk.Unknown
 
-const (
-	maxDepth    = 8 // of lines within lines
-	maxBrackets = 1000
-)
+// maxPath keeps a cd that doubles its folder from filling the memory.
+const maxPath = 4096
 
 // A Command is one program with its arguments, without quotes and without wrappers such as env.
 type Command struct {
@@ -28,11 +26,20 @@ type Command struct {
 	Reads, Writes []string
 }
 
-// Commands lists the commands of a line that starts in dir, nested ones too.
-// Like a shell, it goes as far as the first syntax error.
-func Commands(line, dir string) []Command {
-	r := &reader{dir: dir, vars: map[string]string{}}
-	r.line(line)
+// Commands lists the commands of a line that starts in dir, nested ones too, as far as the first syntax error.
+// It asks getenv only for the few variables that a hook shares with the shell.
+func Commands(line, dir string, getenv func(name string) string) []Command {
+	r := &reader{Walker: shellwalk.Walker{Dir: dir}}
+	r.Env = func(name string) string {
+		if name != "HOME" && name != "TMPDIR" {
+			return ""
+		}
+		return getenv(name)
+	}
+	r.Visit = func(s shellwalk.Statement) {
+		r.call(Command{Dir: r.Dir, Input: s.Input, Reads: s.Reads, Writes: s.Writes}, s.Words)
+	}
+	r.Line(line)
 	return r.found
 }
 
@@ -60,94 +67,10 @@ func (c Command) split() (before, after []string) {
 
 func isOption(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
 
-// A reader follows a line from left to right.
+// A reader follows cd, and the programs that run other commands.
 type reader struct {
-	dir   string
-	vars  map[string]string
-	depth int
+	shellwalk.Walker
 	found []Command
-}
-
-func (r *reader) line(line string) {
-	if r.depth++; r.depth <= maxDepth {
-		for stmt, err := range syntax.NewParser().StmtsSeq(strings.NewReader(shallow(line))) {
-			// The sequence ends by itself after an error, and may panic if it is left at one.
-			if err == nil {
-				syntax.Walk(stmt, r.visit)
-			}
-		}
-	}
-	r.depth--
-}
-
-// shallow cuts a line where its brackets nest deeply enough to threaten the parser's stack.
-func shallow(line string) string {
-	open := 0
-	for i, c := range line {
-		switch c {
-		case '(', '{':
-			if open++; open > maxBrackets {
-				return line[:i]
-			}
-		case ')', '}':
-			open = max(0, open-1)
-		}
-	}
-	return line
-}
-
-func (r *reader) visit(node syntax.Node) bool {
-	switch node := node.(type) {
-	case *syntax.Subshell:
-		r.apart(node.Stmts)
-		return false
-	case *syntax.CmdSubst:
-		r.apart(node.Stmts)
-		return false
-	case *syntax.Assign:
-		if node.Name != nil && node.Value != nil {
-			r.vars[node.Name.Value] = r.word(node.Value)
-		}
-	case *syntax.WordIter:
-		r.vars[node.Name.Value] = Unknown
-	case *syntax.Stmt:
-		r.statement(node)
-	}
-	return true
-}
-
-// apart reads statements whose cd does not outlast them.
-func (r *reader) apart(stmts []*syntax.Stmt) {
-	outer := r.dir
-	for _, stmt := range stmts {
-		syntax.Walk(stmt, r.visit)
-	}
-	r.dir = outer
-}
-
-func (r *reader) statement(stmt *syntax.Stmt) {
-	c := Command{Dir: r.dir}
-	for _, redirect := range stmt.Redirs {
-		switch redirect.Op {
-		case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll:
-			c.Writes = append(c.Writes, r.word(redirect.Word))
-		case syntax.RdrIn:
-			c.Reads = append(c.Reads, r.word(redirect.Word))
-		case syntax.Hdoc, syntax.DashHdoc:
-			if redirect.Hdoc != nil {
-				c.Input = r.parts(redirect.Hdoc.Parts, "$`")
-			}
-		case syntax.WordHdoc:
-			c.Input = r.word(redirect.Word)
-		}
-	}
-	var words []string
-	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok {
-		for _, word := range call.Args {
-			words = append(words, r.word(word))
-		}
-	}
-	r.call(c, words)
 }
 
 // wrapper gives, for a program that runs its arguments, the short options that take a value.
@@ -172,40 +95,25 @@ func (r *reader) call(c Command, words []string) {
 		c.Name, c.Args = path.Base(words[0]), words[1:]
 	}
 	if valued, ok := wrapper(c.Name); ok && len(words) > 0 {
-		r.call(c, unwrap(c.Args, valued))
+		r.call(c, shellwalk.Unwrap(c.Args, valued))
 		return
 	}
 	r.found = append(r.found, c)
 	switch c.Name {
 	case "cd", "pushd", "popd":
-		if r.dir = Unknown; len(c.Operands()) == 1 && c.Operands()[0] != "-" && len(c.Path(c.Operands()[0])) <= maxValue {
-			r.dir = c.Path(c.Operands()[0])
+		if r.Dir = Unknown; len(c.Operands()) == 1 && c.Operands()[0] != "-" && len(c.Path(c.Operands()[0])) <= maxPath {
+			r.Dir = c.Path(c.Operands()[0])
 		}
 	case "eval":
-		r.line(readable(strings.Join(c.Args, " ")))
+		r.Line(strings.Join(c.Args, " "))
 	case "sh", "bash", "dash", "zsh", "ksh", "script":
-		r.line(readable(innerLine(c)))
-		r.dir = c.Dir
+		r.Line(innerLine(c))
+		r.Dir = c.Dir
 	case "find":
 		if i := slices.IndexFunc(c.Args, func(arg string) bool { return arg == "-exec" || arg == "-execdir" }); i >= 0 {
 			r.call(Command{Dir: c.Dir}, c.Args[i+1:])
 		}
 	}
-}
-
-// unwrap drops a wrapper's own arguments: options, assignments and numbers.
-func unwrap(args []string, valued string) []string {
-	for len(args) > 0 {
-		switch arg := args[0]; {
-		case len(arg) == 2 && arg[0] == '-' && strings.Contains(valued, arg[1:]) && len(args) > 1:
-			args = args[2:]
-		case strings.IndexAny(arg, "-0123456789") == 0 || strings.Contains(arg, "="):
-			args = args[1:]
-		default:
-			return args
-		}
-	}
-	return nil
 }
 
 // innerLine is what a shell is given to run, with -c or on stdin.
@@ -220,6 +128,3 @@ func innerLine(c Command) string {
 	}
 	return c.Input
 }
-
-// readable turns each Unknown back into shell text that is just as unknown.
-func readable(line string) string { return strings.ReplaceAll(line, Unknown, "${1}") }

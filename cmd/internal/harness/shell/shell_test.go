@@ -6,6 +6,10 @@ import (
 	"testing"
 )
 
+func getenv(name string) string {
+	return map[string]string{"HOME": "/home/u", "TMPDIR": "/scratch", "OTHER": "/other"}[name]
+}
+
 func TestPatterns(t *testing.T) {
 	const push = "git push -f|--force*|+* !-n"
 	for line, want := range map[string]bool{
@@ -42,21 +46,19 @@ func TestPatterns(t *testing.T) {
 		`env`:                               false,
 		``:                                  false,
 	} {
-		if got := slices.ContainsFunc(Commands(line, "/r"), func(c Command) bool { return c.Is(push, nil) }); got != want {
+		if got := slices.ContainsFunc(Commands(line, "/r", getenv), func(c Command) bool { return c.Is(push, nil) }); got != want {
 			t.Errorf("%q: got %v, want %v", line, got, want)
 		}
 	}
 }
 
 func TestDeepNesting(t *testing.T) {
-	if got := Commands("ls\necho "+strings.Repeat("$(", 200_000), "/r"); len(got) != 1 || got[0].Name != "ls" {
+	if got := Commands("ls\necho "+strings.Repeat("$(", 200_000), "/r", getenv); len(got) != 1 || got[0].Name != "ls" {
 		t.Errorf("got %d commands, want only ls", len(got))
 	}
 }
 
 func TestPaths(t *testing.T) {
-	t.Setenv("HOME", "/home/u")
-	t.Setenv("TMPDIR", "/scratch")
 	for line, want := range map[string]string{
 		`rm a`:                             "/r/a",
 		`rm -- -a`:                         "/r/-a",
@@ -65,13 +67,15 @@ func TestPaths(t *testing.T) {
 		`(cd x); y=$(cd y); rm a`:          "/r/a",
 		`sh -c 'cd x'; rm a`:               "/r/a",
 		`cd "$1"; rm a`:                    Unknown + "/a",
+		`cd x | cat <(cd y); rm a`:         "/r/a",
+		`rm $OTHER`:                        Unknown,
 		`rm ~/a`:                           "/home/u/a",
 		`rm "${TMPDIR:-/tmp}/a"`:           "/scratch/a",
 		`d=$(mktemp -d); rm "${d:?}"`:      "/scratch/tmp.XXXXXXXXXX",
 		`d=$(mktemp -d -p .); rm "$d"`:     Unknown,
 		`d=/a; for d in *; do rm $d; done`: Unknown,
 	} {
-		commands := Commands(line, "/r")
+		commands := Commands(line, "/r", getenv)
 		if c := commands[len(commands)-1]; c.Path(c.Operands()[0]) != want {
 			t.Errorf("%s: got %q, want %q", line, c.Path(c.Operands()[0]), want)
 		}
@@ -83,7 +87,7 @@ func FuzzCommands(f *testing.F) {
 		f.Add(line)
 	}
 	f.Fuzz(func(t *testing.T, line string) {
-		for _, c := range Commands(line, "/r") {
+		for _, c := range Commands(line, "/r", getenv) {
 			if c.Is("rm -r PATH", func(string) bool { return true }) && c.Name != "rm" {
 				t.Errorf("%q fits the pattern of another program", c.Name)
 			}
