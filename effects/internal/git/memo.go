@@ -2,39 +2,33 @@ package git
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 )
 
+// facts holds answers that follow from object ids alone, by repository and question.
 // The effects of one step ask git much the same, and each question costs a process.
-var (
-	// facts holds answers that follow from object ids alone, by repository and question.
-	facts memo[string]
-	// checkouts holds where the git folders of a checkout are, by its top.
-	checkouts memo[checkout]
-)
+var facts memo
 
 // A memo is a small cache. The zero value is empty.
-type memo[T any] struct {
+type memo struct {
 	mu    sync.Mutex
-	known map[string]T
+	known map[string]string
 }
 
-func (m *memo[T]) get(key string) (T, bool) {
+func (m *memo) get(key string) (string, bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	value, ok := m.known[key]
 	return value, ok
 }
 
-func (m *memo[T]) put(key string, value T) {
+func (m *memo) put(key, value string) {
 	const most = 256
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.known == nil || len(m.known) >= most {
-		m.known = map[string]T{}
+		m.known = map[string]string{}
 	}
 	m.known[key] = value
 }
@@ -68,30 +62,4 @@ func (r *Repo) knownTree(id string) string {
 		return tree
 	}
 	return id
-}
-
-// A checkout is what git said of a folder while its .git was link.
-type checkout struct {
-	gitDir, common string
-	link           os.FileInfo
-}
-
-func (r *Repo) remember() {
-	if link, err := os.Lstat(filepath.Join(r.Root, ".git")); err == nil {
-		checkouts.put(r.Root, checkout{r.gitDir, r.common, link})
-	}
-}
-
-// recall fills in r if its Root is the top of a known checkout that is linked as before.
-func (r *Repo) recall() bool {
-	c, ok := checkouts.get(r.Root)
-	if !ok || Real(r.Root) != r.Root || !Exists(filepath.Join(c.gitDir, "HEAD")) {
-		return false
-	}
-	link, err := os.Lstat(filepath.Join(r.Root, ".git"))
-	if err != nil || !os.SameFile(link, c.link) || link.IsDir() != c.link.IsDir() || !link.IsDir() && !link.ModTime().Equal(c.link.ModTime()) {
-		return false
-	}
-	r.gitDir, r.common = c.gitDir, c.common
-	return true
 }

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/machine/machine/machine"
 )
 
 // A Repo is one checkout of a repository.
@@ -52,9 +54,6 @@ func Open(ctx context.Context, dir string, lock *os.File, env ...string) (*Repo,
 	if lock != nil {
 		r.locks = []*os.File{lock}
 	}
-	if r.recall() {
-		return r, nil
-	}
 	out, err := r.ask(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
 	if e, ok := errors.AsType[*Error](err); ok {
 		switch {
@@ -74,7 +73,6 @@ func Open(ctx context.Context, dir string, lock *os.File, env ...string) (*Repo,
 		return nil, fmt.Errorf("find the checkout of %q: git is older than 2.38, or the path has a line break", dir)
 	}
 	r.Root, r.gitDir, r.common = lines[0], lines[1], lines[2]
-	r.remember()
 	return r, nil
 }
 
@@ -92,20 +90,17 @@ func (r *Repo) Main(ctx context.Context) (*Repo, error) {
 	if r.gitDir == r.common {
 		return r, nil
 	}
-	// A submodule's git folder names its checkout; any other lies inside its own.
-	dir, err := r.lookup(ctx, "config", "--file", filepath.Join(r.common, "config"), "core.worktree")
+	place, err := machine.Locate(r.Root, "")
 	if err != nil {
 		return nil, err
 	}
-	if dir == "" {
-		dir = ".."
+	none := problemf("the repository %s has no main checkout: it is bare, or has a separate git folder", r.common)
+	if place.Root == "" {
+		return nil, none
 	}
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(r.common, dir)
-	}
-	main, err := r.open(ctx, dir)
+	main, err := r.open(ctx, place.Root)
 	if _, absent := errors.AsType[Problem](err); absent || err == nil && main.gitDir != r.common {
-		return nil, problemf("the repository %s has no main checkout: it is bare, or has a separate git folder", r.common)
+		return nil, none
 	}
 	return main, err
 }

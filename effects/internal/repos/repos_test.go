@@ -181,6 +181,20 @@ func TestCheckoutIsLookedUpAnewWhenItsLinkChanges(t *testing.T) {
 	g.Once("git.checkout", `{"dir": "inner"}`, `"top":true`, `"main_branch":"other"`)
 }
 
+func TestWorktreeOfABareRepositoryHasNoMainCheckout(t *testing.T) {
+	g := effecttest.NewRepo(t, Handlers())
+	for _, bare := range []string{"../bare.git", "../hidden/.git"} {
+		g.Sh("git clone -q --bare . " + bare + "; git -C " + bare + " worktree add -q w main")
+		g.Gives("git.checkout", `{"dir": "`+bare+`/w"}`, "has no main checkout")
+	}
+}
+
+func TestWorktreeOfASubmoduleHasAMainCheckout(t *testing.T) {
+	g := effecttest.NewRepo(t, Handlers())
+	g.Sh(`git clone -q . ../lib; git -c protocol.file.allow=always submodule -q add "$PWD/../lib" sub; git -C sub worktree add -q -b side ../../side`)
+	g.Gives("git.checkout", `{"dir": "../side"}`, `/sub","branch":"side"`, `"main_branch":"main"`)
+}
+
 func TestScratchIndexStaysWithTheRun(t *testing.T) {
 	g := effecttest.NewRepo(t, Handlers())
 	t.Setenv("TMPDIR", filepath.Join(g.Req.Dir, "a.txt", "unusable"))
