@@ -17,6 +17,7 @@ func seed(f *testing.F) {
 		`{"a": [1.5, true, null, {"b": "\ud83d\ude00"}]}`,
 		"a: &x {k: 1}\nb: {<<: *x, j: [*x]}\n---\n",
 		"## Attempt 1\n- **result**: red\nout:\n```\nwant 4\n```\nprose\n\n## Attempt 2\nresult: green",
+		"s: Fix #12: rows # why\nl:\n- #1 why\n  k: [a #2,\n   b]\n- 'x' #3\n? q\n",
 		"\xff\xfea\x00:\x00 \x00\xe9\x00",
 	} {
 		f.Add([]byte(text))

@@ -66,7 +66,7 @@ func Find(reply string) map[string]string {
 func Check(sp *spec.Spec, reply []byte) (fields json.RawMessage, size int, err error) {
 	text, err := document.Text(reply)
 	body, label := document.Unfence(text)
-	if body = strings.TrimSpace(body); err == nil && strings.HasPrefix(body, "{") {
+	if err == nil && strings.HasPrefix(strings.TrimSpace(body), "{") {
 		fields, err = document.Data([]byte(body))
 	} else if err == nil {
 		fields, err = document.Record(body)

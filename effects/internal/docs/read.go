@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/machine/machine/effects/document"
+	"github.com/machine/machine/effects/internal/fence"
 	"github.com/machine/machine/effects/internal/files"
 	"github.com/machine/machine/effects/internal/markdown"
 	"github.com/machine/machine/effects/internal/record"
@@ -112,7 +113,8 @@ type yamlOut struct {
 
 func docYAML(_ context.Context, req machine.Request, with source) (out yamlOut, err error) {
 	out.Found, err = with.read(req, func(text string) (err error) {
-		if strings.HasPrefix(strings.TrimSpace(text), "```") {
+		first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+		if marks, _ := fence.Cut(first); marks != "" {
 			text, _ = document.Unfence(text)
 		}
 		out.Value, err = record.Mapping(text)

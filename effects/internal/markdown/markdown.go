@@ -114,26 +114,15 @@ func cutFront(lines []string) (record.Object, error) {
 		text := strings.Join(lines[:end], "\n") + "\n"
 		clear(lines[:end+1])
 		front, err := record.Mapping(text)
-		if fields, again := record.Parse(text); again == nil {
+		if err != nil {
 			// People write `title: Fix: blank rows`, which YAML forbids.
-			if err != nil {
+			if fields, again := record.Parse(text); again == nil {
 				return fields, nil
 			}
-			keepNumbers(front, fields)
 		}
 		return front, err
 	}
 	return nil, errors.New("no closing --- line")
-}
-
-// keepNumbers restores the end of `title: Fix #12`, which YAML takes for a comment.
-func keepNumbers(front, typed record.Object) {
-	for i := range min(len(front), len(typed)) {
-		cut, _ := front[i].Value.(string)
-		if whole, _ := typed[i].Value.(string); front[i].Key == typed[i].Key && strings.HasPrefix(whole, cut+" #") {
-			front[i].Value = whole
-		}
-	}
 }
 
 // Name gives the name by which a heading is looked up.

@@ -10,18 +10,19 @@ import (
 )
 
 // FromYAML reads one YAML document. Scalars other than null become strings exactly as typed,
-// so that 0123 or 1e3 can still be a commit id. An empty document is nil.
+// so that 0123 or 1e3 can still be a commit id, and text with no quotes ends where [Uncomment] ends it.
+// An empty document is nil.
 func FromYAML(text string) (Value, error) {
+	docs, err := documents(text)
+	if hidden := hideHashes(text, docs); hidden != text {
+		docs, err = documents(hidden)
+	}
+	if err != nil {
+		return nil, explain(err, text)
+	}
 	var result Value
-	dec := yaml.NewDecoder(strings.NewReader(text))
 	r := yamlReader{budget: len(text) + 100_000}
-	for {
-		var doc yaml.Node
-		if err := dec.Decode(&doc); err == io.EOF {
-			return result, nil
-		} else if err != nil {
-			return nil, explain(err, text)
-		}
+	for _, doc := range docs {
 		v, err := r.value(doc.Content[0], 0)
 		switch {
 		case err != nil:
@@ -31,6 +32,19 @@ func FromYAML(text string) (Value, error) {
 		case v != nil:
 			result = v
 		}
+	}
+	return result, nil
+}
+
+func documents(text string) (docs []*yaml.Node, err error) {
+	for dec := yaml.NewDecoder(strings.NewReader(text)); ; {
+		doc := new(yaml.Node)
+		if err := dec.Decode(doc); err == io.EOF {
+			return docs, nil
+		} else if err != nil {
+			return nil, err
+		}
+		docs = append(docs, doc)
 	}
 }
 
@@ -76,14 +90,14 @@ func (r *yamlReader) value(n *yaml.Node, depth int) (Value, error) {
 	if n.Tag == "!!null" {
 		return nil, nil
 	}
-	return n.Value, nil
+	return unhide(n.Value), nil
 }
 
 func (r *yamlReader) object(n *yaml.Node, depth int) (Value, error) {
 	obj, seen := Object{}, map[string]bool{}
 	var merged List
 	for i := 0; i < len(n.Content); i += 2 {
-		key := n.Content[i]
+		key, name := n.Content[i], unhide(n.Content[i].Value)
 		v, err := r.value(n.Content[i+1], depth+1)
 		switch {
 		case err != nil:
@@ -96,11 +110,11 @@ func (r *yamlReader) object(n *yaml.Node, depth int) (Value, error) {
 			} else {
 				merged = append(merged, v)
 			}
-		case seen[key.Value]:
-			return nil, fmt.Errorf("line %d: key %q is repeated", key.Line, key.Value)
+		case seen[name]:
+			return nil, fmt.Errorf("line %d: key %q is repeated", key.Line, name)
 		default:
-			seen[key.Value] = true
-			obj = append(obj, Field{key.Value, v})
+			seen[name] = true
+			obj = append(obj, Field{name, v})
 		}
 	}
 	for _, m := range merged {
