@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"io"
 	"os"
@@ -10,6 +9,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/machine/machine/cmd/internal/wholefile"
 	"github.com/machine/machine/effects/audit"
 	"github.com/machine/machine/machine"
 )
@@ -35,20 +35,12 @@ func (c auditCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	var file []byte
-	if c.File == "-" {
-		file, err = io.ReadAll(a.stdin)
-	} else {
-		file, err = os.ReadFile(c.File)
-	}
-	if err != nil {
-		return invalid("%v", err)
-	}
-	rec, err := audit.Read(file)
+	in, err := a.openInput(c.File)
 	if err != nil {
 		return err
 	}
-	report, err := audit.Check(a.ctx, rec, opts)
+	defer in.Close()
+	rec, report, err := audit.CheckFrom(a.ctx, in, opts)
 	switch finding, wrong := errors.AsType[audit.Finding](err); {
 	case wrong && a.json:
 		a.printJSON(struct {
@@ -118,21 +110,15 @@ func (a *app) showAudit(r *audit.Report) {
 
 // export writes the record of a run to a file, or to stdout for "-".
 func (a *app) export(r *machine.Runtime, run, file string) error {
-	rec, err := audit.Export(a.ctx, r, run)
-	if err != nil {
+	var rec *audit.Record
+	write := func(w io.Writer) (err error) {
+		rec, err = audit.Write(a.ctx, r, run, w)
 		return err
 	}
-	text, err := json.MarshalIndent(rec, "", "\t")
-	if err != nil {
-		return err
-	}
-	text = append(text, '\n')
 	if file == "-" {
-		a.printed = true
-		_, err := a.stdout.Write(text)
-		return err
+		return write(resultWriter{a})
 	}
-	if err := os.WriteFile(file, text, 0o666); err != nil {
+	if err := wholefile.Write(file, write); err != nil {
 		return err
 	}
 	if a.json {
@@ -146,4 +132,12 @@ func (a *app) export(r *machine.Runtime, run, file string) error {
 		a.say("wrote %d entries of %s to %s", len(rec.Entries), run, file)
 	}
 	return nil
+}
+
+// A resultWriter is stdout. Once it has been written to, no error object may follow.
+type resultWriter struct{ *app }
+
+func (w resultWriter) Write(p []byte) (int, error) {
+	w.printed = true
+	return w.stdout.Write(p)
 }

@@ -82,17 +82,25 @@ func put(o data.Object, path []string, value json.RawMessage) (data.Object, erro
 	return o.With(path[0], value), nil
 }
 
-// readInput reads a file that the command line names, or stdin for "-".
-func (a *app) readInput(name string) ([]byte, error) {
-	in := a.stdin
-	if name != "-" {
-		f, err := os.Open(name)
-		if err != nil {
-			return nil, invalid("%v", err)
-		}
-		defer f.Close()
-		in = f
+// openInput opens a file that the command line names, or stdin for "-".
+func (a *app) openInput(name string) (io.ReadCloser, error) {
+	if name == "-" {
+		return io.NopCloser(a.stdin), nil
 	}
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, invalid("%v", err)
+	}
+	return f, nil
+}
+
+// readInput reads all of what openInput opens, within the limit.
+func (a *app) readInput(name string) ([]byte, error) {
+	in, err := a.openInput(name)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
 	text, err := io.ReadAll(io.LimitReader(in, maxInputSize+1))
 	if err != nil {
 		return nil, invalid("%v", err)

@@ -85,11 +85,17 @@ type auditor struct {
 	scratch string
 	sources map[[2]string]spec.Source // by commit and address
 	specs   map[string]*spec.Spec     // by hash
+
+	packFiles []string // packs that were taken out of the record
 }
 
 // Check audits a record. What is wrong with it is a [Finding].
 // It writes only to a temporary folder, and without Rerun it runs nothing from the record.
 func Check(ctx context.Context, rec *Record, opts Options) (*Report, error) {
+	return checkWith(ctx, rec, nil, opts)
+}
+
+func checkWith(ctx context.Context, rec *Record, packFiles []string, opts Options) (*Report, error) {
 	scratch, err := os.MkdirTemp("", "machine-audit-")
 	if err != nil {
 		return nil, err
@@ -98,6 +104,7 @@ func Check(ctx context.Context, rec *Record, opts Options) (*Report, error) {
 	a, err := newAuditor(ctx, scratch, opts)
 	var report *Report
 	if err == nil {
+		a.packFiles = packFiles
 		report, err = a.check(ctx, rec)
 	}
 	if _, ok := errors.AsType[git.Problem](err); ok {
@@ -131,7 +138,7 @@ func (a *auditor) check(ctx context.Context, rec *Record) (*Report, error) {
 		err = a.checkCommit(ctx, report.Approved)
 	}
 	if err == nil {
-		err = a.checkTrees(ctx, rec.Packs, report.Checks)
+		err = a.checkTrees(ctx, rec, report.Checks)
 	}
 	if err == nil && a.Rerun {
 		err = a.rerun(ctx, rec, report.Checks)

@@ -250,7 +250,7 @@ func TestForgedResults(t *testing.T) {
 	// Nor does it help to name a tree on which the check does pass.
 	good := p.sh("echo good >product && git add -A && git write-tree")
 	other := forge(checksOf(entries)[0].Tree, good)
-	other.Packs = must(packTrees(t.Context(), p.dir, must(chain(other))))
+	other.Packs = must(inMemory(t.Context(), must(findTrees(t.Context(), p.dir, must(chain(other))))))
 	fails(other, false, "was asked to run on")
 	fails(forge("grep -q good product", "true"), false, "not a result of the check")
 }

@@ -1,11 +1,14 @@
 package audit
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -82,8 +85,14 @@ func (c Evidence) objects() []string {
 	return slices.DeleteFunc([]string{c.Tree, c.asked.Tree}, func(id string) bool { return !git.IsID(id) })
 }
 
-// packTrees takes each check's tree from the repository at dir, or else from where the check ran.
-func packTrees(ctx context.Context, dir string, entries []machine.Entry) ([][]byte, error) {
+// A pack is what a record takes from one repository.
+type pack struct {
+	repo *git.Repo
+	ids  []string
+}
+
+// findTrees finds each check's tree in the repository at dir, or else where the check ran.
+func findTrees(ctx context.Context, dir string, entries []machine.Entry) ([]pack, error) {
 	repos, ids := map[string]*git.Repo{}, map[string][]string{}
 	holds := func(dir string, c Evidence) bool {
 		if repos[dir] == nil {
@@ -105,18 +114,41 @@ func packTrees(ctx context.Context, dir string, entries []machine.Entry) ([][]by
 			return nil, fmt.Errorf("the tree %s, on which the check of entry %d ran, is gone; only refs/machine/ keeps such trees", c.Tree, c.Entry)
 		}
 	}
-	var packs [][]byte
+	var packs []pack
 	for _, dir := range slices.Sorted(maps.Keys(ids)) {
-		pack, err := repos[dir].Pack(ctx, ids[dir]...)
-		if err != nil {
+		if err := repos[dir].Whole(ctx, ids[dir]...); err != nil {
 			return nil, err
 		}
-		packs = append(packs, pack)
+		packs = append(packs, pack{repos[dir], ids[dir]})
 	}
 	return packs, nil
 }
 
-func addPacks(ctx context.Context, repo *git.Repo, packs [][]byte) error {
+func inMemory(ctx context.Context, packs []pack) (all [][]byte, err error) {
+	for _, p := range packs {
+		var b bytes.Buffer
+		if err := p.repo.Pack(ctx, &b, p.ids...); err != nil {
+			return nil, err
+		}
+		all = append(all, b.Bytes())
+	}
+	return all, nil
+}
+
+// addPacks stores the trees of a record in repo.
+func (a *auditor) addPacks(ctx context.Context, repo *git.Repo, rec *Record) error {
+	var packs []io.Reader
+	for _, pack := range rec.Packs {
+		packs = append(packs, bytes.NewReader(pack))
+	}
+	for _, name := range a.packFiles {
+		file, err := os.Open(name)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		packs = append(packs, file)
+	}
 	for _, pack := range packs {
 		err := repo.AddPack(ctx, pack)
 		if _, damaged := errors.AsType[*git.Error](err); damaged {
@@ -129,13 +161,13 @@ func addPacks(ctx context.Context, repo *git.Repo, packs [][]byte) error {
 }
 
 // checkTrees makes sure that each result is about what was asked, and that the record holds its whole tree.
-func (a *auditor) checkTrees(ctx context.Context, packs [][]byte, checks []Evidence) error {
+func (a *auditor) checkTrees(ctx context.Context, rec *Record, checks []Evidence) error {
 	if len(checks) == 0 {
 		return nil
 	}
 	repo, err := a.repo.Empty(ctx, filepath.Join(a.scratch, "trees"))
 	if err == nil {
-		err = addPacks(ctx, repo, packs)
+		err = a.addPacks(ctx, repo, rec)
 	}
 	if err != nil {
 		return err
@@ -144,7 +176,7 @@ func (a *auditor) checkTrees(ctx context.Context, packs [][]byte, checks []Evide
 		if !git.IsID(c.Tree) || c.Command != c.asked.Command {
 			return findingf(c.Entry, "", "it is not a result of the check `%s`, which was asked for", c.asked.Command)
 		}
-		_, err := repo.Objects(ctx, c.objects()...)
+		err := repo.Whole(ctx, c.objects()...)
 		if _, missing := errors.AsType[*git.Error](err); missing {
 			return findingf(c.Entry, "", "the record does not hold the whole tree that its check ran on: %v", err)
 		} else if err != nil {

@@ -26,11 +26,20 @@ type Record struct {
 	Packs   [][]byte          `json:"packs,omitempty"` // the trees that checks ran on, a git pack for each repository
 }
 
-// Export gathers the record of a run, finished or not.
+// Export gathers the record of a run, finished or not. It holds the trees in memory, as [Write] does not.
 func Export(ctx context.Context, r *machine.Runtime, run string) (*Record, error) {
+	rec, packs, err := gather(ctx, r, run)
+	if err == nil {
+		rec.Packs, err = inMemory(ctx, packs)
+	}
+	return rec, err
+}
+
+// gather gives a record without its Packs, and what those are to hold.
+func gather(ctx context.Context, r *machine.Runtime, run string) (*Record, []pack, error) {
 	journal, err := r.Journal(run)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	rec := &Record{Format: format, Run: run, Entries: journal}
 	if info, ok := debug.ReadBuildInfo(); ok {
@@ -39,19 +48,19 @@ func Export(ctx context.Context, r *machine.Runtime, run string) (*Record, error
 	entries := make([]machine.Entry, len(journal))
 	for i, raw := range journal {
 		if err := json.Unmarshal(raw, &entries[i]); err != nil {
-			return nil, fmt.Errorf("run %s is damaged: entry %d cannot be read: %w", run, i+1, err)
+			return nil, nil, fmt.Errorf("run %s is damaged: entry %d cannot be read: %w", run, i+1, err)
 		}
 		rec.Head = machine.HashEntry(raw)
 		if hash := entries[i].Spec; hash != "" && rec.source(hash) == nil {
 			sp, err := r.Pinned(hash)
 			if err != nil {
-				return nil, err
+				return nil, nil, err
 			}
 			rec.Specs = append(rec.Specs, sp.Source)
 		}
 	}
-	rec.Packs, err = packTrees(ctx, r.Place.Dir, entries)
-	return rec, err
+	packs, err := findTrees(ctx, r.Place.Dir, entries)
+	return rec, packs, err
 }
 
 func (rec *Record) source(hash string) *spec.Source {
@@ -70,15 +79,14 @@ func Read(file []byte) (*Record, error) {
 	if err == nil {
 		err = json.Unmarshal([]byte(text), &rec)
 	}
-	const hint = "`machine log RUN --export FILE` writes one"
 	switch {
 	case rec.Format > format:
 		return nil, &machine.Error{Code: machine.Invalid, Hint: "upgrade machine",
 			Message: fmt.Sprintf("the record has format %d, and this program knows only up to %d", rec.Format, format)}
 	case err != nil:
-		return nil, &machine.Error{Code: machine.Invalid, Message: "this is not a whole record: " + err.Error(), Hint: hint}
+		return nil, notWhole(err)
 	case rec.Format < 1:
-		return nil, &machine.Error{Code: machine.Invalid, Message: "this is not a record", Hint: hint}
+		return nil, &machine.Error{Code: machine.Invalid, Message: "this is not a record", Hint: exportHint}
 	}
 	for i, raw := range rec.Entries {
 		// Encoding takes out the white space, and escapes as the journal does.
@@ -87,4 +95,10 @@ func Read(file []byte) (*Record, error) {
 		}
 	}
 	return &rec, nil
+}
+
+const exportHint = "`machine log RUN --export FILE` writes one"
+
+func notWhole(why error) error {
+	return &machine.Error{Code: machine.Invalid, Message: "this is not a whole record: " + why.Error(), Hint: exportHint}
 }

@@ -16,7 +16,7 @@ import (
 func (a *auditor) rerun(ctx context.Context, rec *Record, checks []Evidence) error {
 	clone, err := a.repo.Clone(ctx, filepath.Join(a.scratch, "clone"), a.commits[0])
 	if err == nil {
-		err = addPacks(ctx, clone, rec.Packs)
+		err = a.addPacks(ctx, clone, rec)
 	}
 	if err != nil {
 		return err

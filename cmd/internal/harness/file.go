@@ -2,10 +2,12 @@ package harness
 
 import (
 	"errors"
-	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/machine/machine/cmd/internal/wholefile"
 )
 
 // replaceFile puts text at an absolute path all at once. A link is followed, and permissions are kept.
@@ -14,23 +16,10 @@ func replaceFile(path string, text []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	mode := fs.FileMode(0o666)
-	old, missing := os.Stat(path)
-	if missing == nil {
-		mode = old.Mode().Perm()
-	}
-	staged := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
-	err := os.WriteFile(staged, text, mode)
-	if err == nil && missing == nil {
-		err = os.Chmod(staged, mode) // the umask may have narrowed it
-	}
-	if err == nil {
-		err = os.Rename(staged, path)
-	}
-	if err != nil {
-		os.Remove(staged)
-	}
-	return err
+	return wholefile.Write(path, func(w io.Writer) error {
+		_, err := w.Write(text)
+		return err
+	})
 }
 
 // removeFile deletes a file, and the folders under root that this leaves empty.

@@ -3,6 +3,7 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,6 +22,9 @@ type call struct {
 	args  []string
 	env   []string
 	stdin string
+	// For data of any size, in stands for stdin, and out takes the output instead of its being returned.
+	in  io.Reader
+	out io.Writer
 	// A command that changes refs or files is never cut short: it runs to its end,
 	// holding the repository's locks, even if we are interrupted or killed.
 	writes bool
@@ -81,13 +85,15 @@ func (r *Repo) run(ctx context.Context, c call) (string, error) {
 	} else {
 		cmd = exec.CommandContext(ctx, argv[0], argv[1:]...)
 		cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
-		cmd.WaitDelay = 5 * time.Second
+		if c.out == nil { // whose reader may take its time
+			cmd.WaitDelay = 5 * time.Second
+		}
 	}
 	cmd.Dir = r.Root
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Env = append(proc.WithoutRepository(cmd.Environ()), "LANGUAGE=C", "GIT_TERMINAL_PROMPT=0")
 	cmd.Env = append(append(cmd.Env, r.env...), c.env...)
-	if c.stdin != "" {
+	if cmd.Stdin = c.in; c.stdin != "" {
 		cmd.Stdin = strings.NewReader(c.stdin)
 	}
 
@@ -96,7 +102,7 @@ func (r *Repo) run(ctx context.Context, c call) (string, error) {
 	if c.writes {
 		err = runToEnd(ctx, cmd, &stderr)
 	} else {
-		cmd.Stdout, cmd.Stderr = &stdout, &stderr
+		cmd.Stdout, cmd.Stderr = cmp.Or[io.Writer](c.out, &stdout), &stderr
 		err = cmd.Run()
 	}
 	if err != nil && ctx.Err() != nil {

@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -14,26 +15,37 @@ func IsID(rev string) bool {
 	return (len(rev) == 40 || len(rev) == 64) && strings.Trim(rev, "0123456789abcdef") == ""
 }
 
-// Objects lists all that the ids of some trees or commits hold, without their history.
-// It fails if any of that is missing.
-func (r *Repo) Objects(ctx context.Context, ids ...string) (string, error) {
-	return r.run(ctx, call{args: []string{"rev-list", "--objects", "--no-walk", "--stdin"}, stdin: strings.Join(ids, "\n") + "\n"})
+// Whole fails unless r has all that the ids of some trees or commits hold, leaving their history aside.
+func (r *Repo) Whole(ctx context.Context, ids ...string) error {
+	return r.listObjects(ctx, io.Discard, ids)
 }
 
-// Pack gives the Objects of ids in git's pack format.
-func (r *Repo) Pack(ctx context.Context, ids ...string) ([]byte, error) {
-	objects, err := r.Objects(ctx, ids...)
-	if err != nil {
-		return nil, err
-	}
-	pack, err := r.run(ctx, call{args: []string{"pack-objects", "-q", "--stdout"}, stdin: objects})
-	return []byte(pack), err
+func (r *Repo) listObjects(ctx context.Context, w io.Writer, ids []string) error {
+	_, err := r.run(ctx, call{args: frugally("rev-list", "--objects", "--no-walk", "--stdin"), stdin: strings.Join(ids, "\n") + "\n", out: w})
+	return err
+}
+
+// Pack writes what ids hold, without their history, in git's pack format.
+func (r *Repo) Pack(ctx context.Context, w io.Writer, ids ...string) error {
+	objects, list := io.Pipe()
+	defer objects.Close()
+	go func() { list.CloseWithError(r.listObjects(ctx, list, ids)) }()
+	_, err := r.run(ctx, call{args: frugally("pack-objects", "-q", "--stdout"), in: objects, out: w})
+	return err
 }
 
 // AddPack stores the objects of a pack, each under the id that its content gives.
-func (r *Repo) AddPack(ctx context.Context, pack []byte) error {
-	_, err := r.run(ctx, call{args: []string{"index-pack", "--stdin"}, stdin: string(pack)})
+func (r *Repo) AddPack(ctx context.Context, pack io.Reader) error {
+	_, err := r.run(ctx, call{args: frugally("index-pack", "--stdin"), in: pack})
 	return err
+}
+
+// frugally has git stream large files, and bounds its caches. By default it holds a file of up to 512 MiB whole.
+func frugally(args ...string) []string {
+	return append([]string{
+		"-c", "core.bigFileThreshold=8m", "-c", "core.packedGitWindowSize=8m", "-c", "core.packedGitLimit=32m", "-c", "core.deltaBaseCacheLimit=16m",
+		"-c", "pack.threads=1", "-c", "pack.windowMemory=32m", "-c", "pack.deltaCacheSize=16m",
+	}, args...)
 }
 
 // Empty makes a repository at dir with r's kind of ids and none of its objects.

@@ -1,0 +1,60 @@
+// Package wholefile writes a file all at once or not at all.
+package wholefile
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Write puts at path what fill writes, unless that fails. A link is followed, and permissions are kept.
+// A pipe or a device is written to as it is.
+func Write(path string, fill func(io.Writer) error) error {
+	old, missing := os.Stat(path)
+	if missing == nil && !old.Mode().IsRegular() {
+		f, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		return cmp.Or(fill(f), f.Close())
+	}
+	mode := fs.FileMode(0o666)
+	if missing == nil {
+		mode = old.Mode().Perm()
+	}
+	path = target(path)
+	staged := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
+	f, err := os.OpenFile(staged, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
+	if err != nil {
+		return err
+	}
+	if err = cmp.Or(fill(f), f.Close()); err == nil && missing == nil {
+		err = os.Chmod(staged, mode) // the umask may have narrowed it
+	}
+	if err == nil {
+		err = os.Rename(staged, path)
+	}
+	if err != nil {
+		os.Remove(staged)
+	}
+	return err
+}
+
+// target follows links, even to a file that is not there yet.
+func target(path string) string {
+	const maxLinks = 40
+	for range maxLinks {
+		next, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if dir, _ := filepath.Split(path); !filepath.IsAbs(next) {
+			next = dir + next // uncleaned, since dir may hold a link
+		}
+		path = next
+	}
+	return path
+}
