@@ -44,7 +44,7 @@ func (r *Repo) AddPack(ctx context.Context, pack io.Reader) error {
 func frugally(args ...string) []string {
 	return append([]string{
 		"-c", "core.bigFileThreshold=8m", "-c", "core.packedGitWindowSize=8m", "-c", "core.packedGitLimit=32m", "-c", "core.deltaBaseCacheLimit=16m",
-		"-c", "pack.threads=1", "-c", "pack.windowMemory=32m", "-c", "pack.deltaCacheSize=16m",
+		"-c", "pack.windowMemory=32m", "-c", "pack.deltaCacheSize=16m",
 	}, args...)
 }
 
