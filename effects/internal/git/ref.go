@@ -2,8 +2,10 @@ package git
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -138,6 +140,30 @@ func (r *Repo) Keep(ctx context.Context, ref, id string) error {
 		return nil
 	}
 	return r.write(ctx, "update-ref", ref, id)
+}
+
+// Create is Keep, and reports whether ref is new.
+func (r *Repo) Create(ctx context.Context, ref, id string) (created bool, err error) {
+	if Exists(filepath.Join(r.common, ref)) {
+		return false, r.Keep(ctx, ref, id)
+	}
+	// It may still be there, packed. With an empty old value, git refuses then.
+	err = r.write(ctx, "update-ref", ref, id, "")
+	if e, ok := errors.AsType[*Error](err); !ok || !strings.Contains(e.Stderr, "already exists") {
+		return err == nil, err
+	}
+	if path.Base(ref) == id {
+		return false, nil // named for what it points at
+	}
+	return false, r.Keep(ctx, ref, id)
+}
+
+// Common is the git folder that all checkouts of the repository share, and that outlasts them.
+func (r *Repo) Common() string { return r.common }
+
+// DropFrom is Drop in the repository whose Common folder is given. Lock and env are as for Open.
+func DropFrom(ctx context.Context, common, ref string, lock *os.File, env ...string) error {
+	return newRepo(common, lock, append(env, "GIT_DIR="+common)).Drop(ctx, ref)
 }
 
 // Drop deletes a ref.

@@ -50,10 +50,7 @@ func Open(ctx context.Context, dir string, lock *os.File, env ...string) (*Repo,
 	} else if err != nil || !info.IsDir() {
 		return nil, problemf("%s is not a folder that can be read", dir)
 	}
-	r := &Repo{Root: dir, env: env}
-	if lock != nil {
-		r.locks = []*os.File{lock}
-	}
+	r := newRepo(dir, lock, env)
 	out, err := r.ask(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
 	if e, ok := errors.AsType[*Error](err); ok {
 		switch {
@@ -74,6 +71,14 @@ func Open(ctx context.Context, dir string, lock *os.File, env ...string) (*Repo,
 	}
 	r.Root, r.gitDir, r.common = lines[0], lines[1], lines[2]
 	return r, nil
+}
+
+func newRepo(dir string, lock *os.File, env []string) *Repo {
+	r := &Repo{Root: dir, env: env}
+	if lock != nil {
+		r.locks = []*os.File{lock}
+	}
+	return r
 }
 
 // open finds another checkout, which shares r's locks.

@@ -42,8 +42,3 @@ func Repo(ctx context.Context, req machine.Request, dir string) (*git.Repo, erro
 }
 
 func runVariable(req machine.Request) string { return "MACHINE_RUN=" + req.Run }
-
-// KeepTree spares a tree that is evidence from garbage collection.
-func KeepTree(ctx context.Context, req machine.Request, repo *git.Repo, tree string) error {
-	return repo.Keep(ctx, git.RunRef(req.Run, "trees", tree), tree)
-}

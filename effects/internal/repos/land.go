@@ -65,7 +65,7 @@ func gitMerge(ctx context.Context, req machine.Request, with mergeArgs) (mergeRe
 		if out.Commit, err = repo.NewCommit(ctx, tree, with.Message, out.Onto, commit); err != nil {
 			return out, err
 		}
-		return out, repo.Keep(ctx, git.RunRef(req.Run, "merges", req.Key), out.Commit)
+		return out, intent.KeepMerge(ctx, req, repo, out.Commit)
 	}
 	out.Tree, err = repo.Tree(ctx, out.Commit)
 	return out, err
