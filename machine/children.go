@@ -4,8 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"time"
 
+	"github.com/machine/machine/machine/internal/coord"
 	"github.com/machine/machine/machine/internal/store"
 )
 
@@ -15,40 +15,21 @@ const maxDepth = 16
 // storeHandlers are the effects on the store itself.
 func (r *Runtime) storeHandlers() map[string]Handler {
 	return map[string]Handler{
-		"claim.give":    Func(r.claimGive),
-		"claim.numbers": Func(r.claimNumbers),
-		"claim.release": Func(r.claimRelease),
-		"claim.take":    Func(r.claimTake),
-		"id.next":       Func(r.idNext),
-		"run.query": Func(func(_ context.Context, req Request, q runQuery) (runList, error) {
-			return r.query(req.Run, q)
-		}),
-		"run.start": Func(r.runStart),
-		"run.step":  Func(r.runStep),
+		"claim.give":    coordinated(r, coord.Coordinator.Give),
+		"claim.numbers": coordinated(r, coord.Coordinator.Numbers),
+		"claim.release": coordinated(r, coord.Coordinator.Release),
+		"claim.take":    coordinated(r, coord.Coordinator.Take),
+		"id.next":       coordinated(r, coord.Coordinator.Next),
+		"run.query":     coordinated(r, coord.Coordinator.Query),
+		"run.start":     Func(r.runStart),
+		"run.step":      Func(r.runStep),
 	}
 }
 
-type runInfo struct {
-	ID          string          `json:"id"`
-	Lifecycle   string          `json:"lifecycle"`
-	State       string          `json:"state"`
-	Phase       Phase           `json:"phase"`
-	Started     string          `json:"started"`
-	Updated     string          `json:"updated"`
-	UpdatedUnix int64           `json:"updated_unix"`
-	Parent      string          `json:"parent,omitempty"`
-	Owner       string          `json:"owner,omitempty"`
-	Args        json.RawMessage `json:"args,omitempty"`
-	Summary     json.RawMessage `json:"summary,omitempty"`
-	Returns     json.RawMessage `json:"returns,omitempty"`
-	Refusal     string          `json:"refusal,omitempty"`
-	Invalid     bool            `json:"invalid,omitempty"`
-}
-
-func infoOf(s Snapshot) runInfo {
-	return runInfo{ID: s.Run, Lifecycle: s.Lifecycle, State: s.Node.State, Phase: s.Phase,
-		Started: s.Started.Format(time.RFC3339), Updated: s.Updated.Format(time.RFC3339), UpdatedUnix: s.Updated.Unix(),
-		Parent: s.Parent, Owner: s.Owner, Args: s.Input, Summary: s.View.Summary, Returns: s.View.Returns}
+func coordinated[With, Out any](r *Runtime, f func(coord.Coordinator, coord.Asker, With) (Out, error)) Handler {
+	return Func(func(_ context.Context, req Request, with With) (Out, error) {
+		return f(r.coordinator(), coord.Asker{Run: req.Run, Key: req.Key, Renamed: req.renamed}, with)
+	})
 }
 
 type childArgs struct {
@@ -57,7 +38,7 @@ type childArgs struct {
 	MayRefuse          bool `json:"may_refuse"`
 }
 
-func (r *Runtime) runStart(ctx context.Context, req Request, with childArgs) (runInfo, error) {
+func (r *Runtime) runStart(ctx context.Context, req Request, with childArgs) (coord.RunInfo, error) {
 	report, err := r.onOtherRun(ctx, req, func(receipt *store.Receipt) (Report, error) {
 		place, err := Locate(req.Path(with.Dir), r.Place.State)
 		if err != nil {
@@ -74,15 +55,15 @@ func (r *Runtime) runStart(ctx context.Context, req Request, with childArgs) (ru
 		if err != nil {
 			return Report{}, err
 		}
-		return r.Start(ctx, Launch{Spec: sp, Run: with.ID, Data: with.Args, dir: place.Dir, parent: req.Run, inherited: with.Settings, receipt: receipt})
+		return r.Start(ctx, Launch{Spec: sp, Run: with.ID, Data: with.Args, place: place, parent: req.Run, inherited: with.Settings, receipt: receipt})
 	})
 	if report.Run != "" && CodeOf(err) == Refused { // it refused on the way, but it did start
 		err = nil
 	}
 	if code := CodeOf(err); with.MayRefuse && report.Run == "" && (code == Refused || code == Invalid) {
-		return runInfo{Refusal: err.Error(), Invalid: code == Invalid}, nil
+		return coord.RunInfo{Refusal: err.Error(), Invalid: code == Invalid}, nil
 	}
-	return infoOf(report.Snapshot), err
+	return coord.InfoOf(report.Snapshot), err
 }
 
 type eventArgs struct {
@@ -90,9 +71,9 @@ type eventArgs struct {
 	Args      json.RawMessage
 }
 
-func (r *Runtime) runStep(ctx context.Context, req Request, with eventArgs) (runInfo, error) {
+func (r *Runtime) runStep(ctx context.Context, req Request, with eventArgs) (coord.RunInfo, error) {
 	if with.ID == req.Run {
-		return runInfo{}, fmt.Errorf("run %s cannot step itself", req.Run)
+		return coord.RunInfo{}, fmt.Errorf("run %s cannot step itself", req.Run)
 	}
 	report, err := r.onOtherRun(ctx, req, func(receipt *store.Receipt) (Report, error) {
 		in := Input{Kind: Event, Event: with.Event, Data: with.Args}
@@ -102,7 +83,7 @@ func (r *Runtime) runStep(ctx context.Context, req Request, with eventArgs) (run
 		receipt.Value = with.ID
 		return r.Send(ctx, Command{Run: with.ID, Input: in, receipt: receipt})
 	})
-	info := infoOf(report.Snapshot)
+	info := coord.InfoOf(report.Snapshot)
 	if CodeOf(err) == Refused {
 		info.Refusal, err = err.Error(), nil
 	}

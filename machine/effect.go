@@ -16,8 +16,15 @@ import (
 // The intent is stored before Run is called and the result after it returns,
 // so after a crash Run is called again with the same Key and Retry set.
 // It must then find out what already happened and finish the job once.
+//
+// A Handler may also have a method Forget(context.Context, Request) error. That is called when
+// a start that used it is turned down, to remove what it kept for the run outside RunDir.
 type Handler interface {
 	Run(ctx context.Context, req Request) (json.RawMessage, error)
+}
+
+type forgetter interface {
+	Forget(ctx context.Context, req Request) error
 }
 
 // A Request is one effect to carry out.
@@ -35,6 +42,8 @@ type Request struct {
 	Progress io.Writer // a terminal to show progress on, or nil
 
 	CallerVariables []string // the environment variables that name the conversation giving the command
+
+	renamed []Rename
 }
 
 // Path resolves p against the folder where the run was started.

@@ -3,11 +3,10 @@ package machine
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
-	"strings"
 
+	"github.com/machine/machine/machine/internal/core"
+	"github.com/machine/machine/machine/internal/repo"
 	"github.com/machine/machine/spec"
 )
 
@@ -18,66 +17,45 @@ type Place struct {
 	State string // the store's folder, which may not exist yet
 }
 
-// Locate finds the repository that holds dir. It reads git's own pointer
-// files and starts no process. A state that is not empty overrides the store's folder.
+// Locate finds the repository that holds dir, by git's own pointer files.
+// A state that is not empty overrides the store's folder.
 func Locate(dir, state string) (Place, error) {
 	abs, err := filepath.Abs(dir)
 	if err == nil {
 		abs, err = filepath.EvalSymlinks(abs)
 	}
 	if err != nil {
-		return Place{}, errorf(Invalid, "", "cannot use the folder %s: %v", dir, cmp.Or(errors.Unwrap(err), err))
+		return Place{}, core.Errorf(Invalid, "", "cannot use the folder %s: %v", dir, cmp.Or(errors.Unwrap(err), err))
+	}
+	found, err := repo.Find(abs)
+	if err != nil {
+		return Place{}, err
 	}
 	p := Place{abs, abs, filepath.Join(abs, spec.Folder, "state")}
-	for top := abs; ; top = filepath.Dir(top) {
-		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
-			if err := p.inCheckout(top); err != nil {
-				return Place{}, err
-			}
-			break
-		}
-		if top == filepath.Dir(top) {
-			break
-		}
+	if found.Common != "" {
+		p.Root, p.State = found.Main, filepath.Join(found.Common, "machine")
 	}
 	if state != "" {
-		p.State = resolve(abs, state)
+		p.State = repo.Resolve(abs, state)
 	}
 	return p, nil
-}
-
-func (p *Place) inCheckout(top string) error {
-	gitDir := filepath.Join(top, ".git")
-	if pointer, err := os.ReadFile(gitDir); err == nil {
-		gitDir = resolve(top, strings.TrimPrefix(strings.TrimRight(string(pointer), "\r\n"), "gitdir: "))
-	}
-	if _, err := os.Stat(gitDir); err != nil {
-		return &Error{Fault, fmt.Sprintf("%s belongs to a repository at %s, which is not there", top, gitDir),
-			"if the repository has moved, run `git worktree repair` in it"}
-	}
-	p.Root = top
-	if common, err := os.ReadFile(filepath.Join(gitDir, "commondir")); err == nil {
-		gitDir, p.Root = resolve(gitDir, strings.TrimRight(string(common), "\r\n")), ""
-		if filepath.Base(gitDir) == ".git" {
-			p.Root = filepath.Dir(gitDir)
-		}
-	}
-	p.State = filepath.Join(gitDir, "machine")
-	return nil
-}
-
-func resolve(base, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(base, path)
 }
 
 // Find reads the source of the lifecycle that a command line names.
 func (p Place) Find(name string) (spec.Source, error) {
 	if p.Root == "" {
-		return spec.Source{}, errorf(Invalid, "run this in an ordinary clone, or in the repository's first checkout",
+		return spec.Source{}, core.Errorf(Invalid, "run this in an ordinary clone, or in the repository's first checkout",
 			"%s is a worktree of a repository with no main checkout to read %s/ from (a bare one, or one with a separate git folder)", p.Dir, spec.Folder)
 	}
 	return spec.Find(name, p.Root, p.Dir)
+}
+
+// Current reads the source that s pinned, as it is now.
+func (p Place) Current(s Snapshot) (spec.Source, error) {
+	p.Dir = cmp.Or(p.Root, p.Dir)
+	src, err := p.Find(cmp.Or(s.Source, s.Lifecycle))
+	if err != nil || s.Inherited == nil {
+		return src, err
+	}
+	return src.WithSettings(s.Inherited)
 }

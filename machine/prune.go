@@ -2,11 +2,10 @@ package machine
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"time"
 
+	"github.com/machine/machine/machine/internal/core"
 	"github.com/machine/machine/machine/internal/store"
 )
 
@@ -33,8 +32,8 @@ func (r *Runtime) Damaged(run string) bool {
 	if row == nil {
 		return false
 	}
-	_, err := decodeSnapshot(*row)
-	return err != nil
+	s, err := row.Decode()
+	return err != nil || r.checkJournal(s) != nil
 }
 
 // Prune removes a finished or damaged run, with its journal and its folder.
@@ -44,23 +43,26 @@ func (r *Runtime) Prune(ctx context.Context, run string) error {
 		return err
 	}
 	if Phase(row.Phase) != Final && !r.Damaged(run) {
-		return errorf(Refused, "", "run %s has not ended", run)
+		return core.Errorf(Refused, "", "run %s has not ended", run)
 	}
 	lock, err := r.lock(ctx, run)
 	if err != nil {
 		return err
 	}
 	defer lock.Close()
-	// The files go while the id is still taken, so a new run of that id never meets them.
+	return r.remove(run)
+}
+
+// remove deletes a run that the caller has locked. The files go while the id
+// is still taken, so a new run of that id never meets them.
+func (r *Runtime) remove(run string) error {
 	if err := os.RemoveAll(r.RunDir(run)); err != nil {
 		return err
 	}
-	for _, path := range []string{r.lockPath(run) + "@drive", r.lockPath(run)} {
-		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
+	if err := r.store.Write(func() error { return r.store.Delete(run) }); err != nil {
+		return err
 	}
-	return r.store.Write(func() error { return r.store.Delete(run) })
+	return r.locks.Remove(run)
 }
 
 // Compact drops the specs that no run needs, and gives free space back to the disk.

@@ -47,7 +47,7 @@ func TestChoose(t *testing.T) {
 	for next, want := range map[string]string{
 		`[{when: vars.keys[0].id == "", to: "open"}, {to: "open"}]`:            "cannot evaluate when",
 		`[{when: do.oil.out.exit == 0, to: "open"}, {to: "open"}]`:             "cannot evaluate when",
-		`[{to: "open", set: keys: [{id: vars.tries}]}]`:                        "set does not fit",
+		`[{to: "open", set: keys: [{id: vars.tries * 2}]}]`:                    "set does not fit",
 		`[{to: "open", set: [{path: ["keys", 3], value: id: "x"}]}]`:           "outside a list of 0",
 		`[{to: "open", set: keys: [{id: "x", "k\(vars.tries)": vars.tries}]}]`: `unknown key "vars.keys[0].k0"`,
 	} {

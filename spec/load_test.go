@@ -47,7 +47,7 @@ func TestLoadFaults(t *testing.T) {
 	for _, c := range []struct{ name, old, new, at, want string }{
 		{"syntax", `"open"}]`, `"open"]`, "9:", "missing ','"},
 		{"target", `to: "open"`, `to: "opne"`, "9:26", `unknown state "opne"; did you mean "open"?`},
-		{"bare target", `next: [{when: true, to: "open"}]`, `to: "open"`, "9:2", `write next: [{to: "STATE"}]`},
+		{"bare target", `next: [{when: true, to: "open"}]`, `to: "open"`, "9:2", `write next: "STATE"`},
 		{"quoted condition", "when: true", `when: "vars.tries > 0"`, "9:16", "without quotes"},
 		{"line as argv", `["true"]`, `"make test"`, "8:", `["sh", "-c", "LINE"]`},
 		{"half a gate", final, final + "\nstates: open: gate: ask: \"?\"", "12:", `reject: "STATE"`},

@@ -19,7 +19,7 @@ type Coverage struct {
 	Untaken   []Place `json:"untaken"`
 }
 
-// Cover counts every approval, every entry of a next and every fail of g as a branch.
+// Cover counts every approval, every entry of a next or a then, and every fail of g as a branch.
 func Cover(g *spec.Graph, results []Result) Coverage {
 	var all []Place
 	for _, s := range g.States {
@@ -28,8 +28,8 @@ func Cover(g *spec.Graph, results []Result) Coverage {
 		}
 	}
 	for _, b := range g.Blocks() {
-		for i, br := range b.Next {
-			all = append(all, Place{b.BranchID(i), br.Pos})
+		for id, br := range b.Branches() {
+			all = append(all, Place{id, br.Pos})
 		}
 		if b.Fail != "" {
 			all = append(all, Place{b.FailID(), b.Pos})

@@ -70,15 +70,15 @@ func TestMutants(t *testing.T) {
 	}
 	mutants, survivors := 0, 0
 	for _, b := range g.Blocks() {
-		for i, br := range b.Next {
-			if !br.Guarded || !wanted.MatchString(b.BranchID(i)) {
+		for id, br := range b.Branches() {
+			if !br.Guarded || !wanted.MatchString(id) {
 				continue
 			}
 			for _, m := range [][2]string{{"=true", "never"}, {"=false", "always"}} {
 				mutants++
-				if ran, failed := noticed(b.BranchID(i) + m[0]); !failed {
+				if ran, failed := noticed(id + m[0]); !failed {
 					survivors++
-					fmt.Printf("%s: no scenario fails if %s is %s taken (it changes a decision in %d)\n", br.Pos, b.BranchID(i), m[1], ran)
+					fmt.Printf("%s: no scenario fails if %s is %s taken (it changes a decision in %d)\n", br.Pos, id, m[1], ran)
 				}
 				if br.Refuses || br.Stops {
 					break

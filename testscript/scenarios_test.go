@@ -98,8 +98,21 @@ func checkBranches(t *testing.T, results []Result, complete bool) {
 		}
 		names = spec.Builtins()
 	}
+	coverage, thenTaken := map[string]Coverage{}, map[string]bool{}
 	for _, name := range names {
-		c := Cover(builtin(t, name), results)
+		g := builtin(t, name)
+		coverage[name] = Cover(g, results)
+		for _, b := range g.Blocks() {
+			for id, br := range b.Branches() {
+				if strings.Contains(id, ".then[") && !slices.Contains(coverage[name].Untaken, Place{id, br.Pos}) {
+					thenTaken[br.Pos] = true
+				}
+			}
+		}
+	}
+	for name, c := range coverage {
+		// A then that is written once and generated for each stage need be taken in only one of them.
+		c.Untaken = slices.DeleteFunc(c.Untaken, func(p Place) bool { return strings.Contains(p.Branch, ".then[") && thenTaken[p.Pos] })
 		if len(c.Untaken) == 0 {
 			continue
 		}

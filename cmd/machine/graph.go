@@ -76,7 +76,7 @@ func (c graphCmd) path(a *app) (*spec.Spec, []spec.Edge, error) {
 	path := []spec.Edge{{To: sp.Entry(sp.Initial)}}
 	for _, e := range entries {
 		for _, m := range e.Moves {
-			path = append(path, spec.Edge{ID: m.Branch, From: m.From, To: m.To, Stays: m.From == m.To})
+			path = append(path, spec.Edge{ID: m.Branch, From: m.From, To: m.To, Stays: m.Stays})
 		}
 	}
 	return sp, path, err

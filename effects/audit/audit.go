@@ -25,6 +25,8 @@ type Options struct {
 	// Rerun repeats the recorded checks, once all else has passed. Their commands come from the record.
 	Rerun    bool
 	Progress io.Writer // a terminal, or nil
+	// Effects holds the schemas of the effects that the run's host added.
+	Effects spec.Effects
 }
 
 // A Report is what a sound record shows.
@@ -39,6 +41,8 @@ type Report struct {
 	Decisions []Decision    `json:"decisions"`
 	// SettingsFrom is the lifecycle at that commit which hands on the run's settings, unless they are the spec's own.
 	SettingsFrom string `json:"settings_from,omitempty"`
+	// Release is the earlier version whose built-in files the spec was made of, if they are not this one's.
+	Release string `json:"release,omitempty"`
 	// SignedThrough is the last entry with an approver's signature, or 0.
 	SignedThrough int `json:"signed_through"`
 	// Approved is the last approval that let the run in and was bound to a tree.
@@ -83,8 +87,8 @@ type auditor struct {
 	repo    *git.Repo
 	commits []string // of Trust
 	scratch string
-	sources map[[2]string]spec.Source // by commit and address
-	specs   map[string]*spec.Spec     // by hash
+	folders map[[2]string]string  // that hold a spec's files, by commit and address
+	specs   map[string]*spec.Spec // by hash
 
 	packFiles []string // packs that were taken out of the record
 }
@@ -121,7 +125,7 @@ func newAuditor(ctx context.Context, scratch string, opts Options) (*auditor, er
 	if len(opts.Trust) == 0 {
 		opts.Trust = []string{"HEAD"}
 	}
-	a := &auditor{Options: opts, repo: repo, scratch: scratch, sources: map[[2]string]spec.Source{}, specs: map[string]*spec.Spec{}}
+	a := &auditor{Options: opts, repo: repo, scratch: scratch, folders: map[[2]string]string{}, specs: map[string]*spec.Spec{}}
 	for _, rev := range opts.Trust {
 		commit, err := repo.MustCommit(ctx, rev)
 		if err != nil {

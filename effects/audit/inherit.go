@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"os"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/machine/machine/machine"
 	"github.com/machine/machine/spec"
+	"github.com/machine/machine/spec/data"
 )
 
 // asClaimed adds to src the settings that the record says the run's parent gave.
@@ -21,9 +21,9 @@ func (r *replay) asClaimed(src spec.Source) spec.Source {
 	return src
 }
 
-// inheritance accepts a pin of src with settings from a parent only if commit vouches for
+// inheritance accepts a pin of src with settings from a parent only if the commit vouches for
 // them: they change nothing in src, or one of its lifecycles hands them on.
-func (r *replay) inheritance(ctx context.Context, commit string, src spec.Source, pin machine.Entry) (holding, error) {
+func (r *replay) inheritance(ctx context.Context, in holding, src spec.Source, pin machine.Entry) (holding, error) {
 	claimed := r.asClaimed(src)
 	if claimed.Hash() != pin.Spec {
 		return holding{}, nil
@@ -32,27 +32,28 @@ func (r *replay) inheritance(ctx context.Context, commit string, src spec.Source
 	if err != nil {
 		return holding{}, err
 	}
-	if ran, err := r.load(claimed); err == nil && bytes.Equal(canonical(ran.Settings), canonical(own.Settings)) {
-		return holding{commit: commit}, nil
+	if ran, err := r.load(claimed); err == nil && data.Equal(ran.Settings, own.Settings) {
+		return in, nil
 	}
-	names, err := r.lifecycles(ctx, commit)
+	names, err := r.lifecycles(ctx, in.commit)
 	if err != nil {
 		return holding{}, err
 	}
 	for _, name := range names {
-		gives, err := r.handsOn(ctx, commit, name, src, pin)
+		gives, err := r.handsOn(ctx, in, name, src, pin)
 		if _, broken := errors.AsType[spec.Errors](err); err != nil && !broken {
 			return holding{}, err
 		} else if gives {
-			return holding{commit, name}, nil
+			in.giver = name
+			return in, nil
 		}
 	}
 	return holding{}, nil
 }
 
 // handsOn reports whether the lifecycle called parent would start child with the spec that pin pins.
-func (a *auditor) handsOn(ctx context.Context, commit, parent string, child spec.Source, pin machine.Entry) (bool, error) {
-	src, err := a.find(ctx, commit, parent)
+func (a *auditor) handsOn(ctx context.Context, in holding, parent string, child spec.Source, pin machine.Entry) (bool, error) {
+	src, err := a.find(ctx, in, parent)
 	if err != nil {
 		return false, err
 	}

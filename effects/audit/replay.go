@@ -11,6 +11,7 @@ import (
 
 	"github.com/machine/machine/machine"
 	"github.com/machine/machine/spec"
+	"github.com/machine/machine/spec/data"
 )
 
 // chain decodes a record's entries, each of which must follow from the one before.
@@ -28,6 +29,9 @@ func chain(rec *Record) ([]machine.Entry, error) {
 			return nil, findingf(1, "", "it is not the start of run %s", rec.Run)
 		case e.Prev != head:
 			return nil, findingf(i, "", "it is not the entry whose hash entry %d holds, so one of them has been altered", i+1)
+		}
+		if i > 0 && e.Revision < entries[i-1].Revision {
+			return nil, findingf(i+1, "", "it claims older rules than the entry before it")
 		}
 		head = machine.HashEntry(raw)
 	}
@@ -69,7 +73,7 @@ func (a *auditor) replay(ctx context.Context, rec *Record) (*Report, error) {
 	if held, r.approvers, err = r.trust(ctx, last); err != nil {
 		return nil, err
 	}
-	r.report.Trusted, r.report.SettingsFrom = held.commit, held.giver
+	r.report.Trusted, r.report.SettingsFrom, r.report.Release = held.commit, held.giver, held.release.Name
 	for _, e := range entries {
 		if err := r.step(ctx, e); err != nil {
 			return nil, err
@@ -100,9 +104,9 @@ func (r *replay) step(ctx context.Context, e machine.Entry) error {
 	if kind == machine.Result && r.entries[e.Seq-2].Effect == nil {
 		return findingf(e.Seq, "", "it is a result, but the entry before it asks for no effect")
 	}
-	next, again, err := machine.Step(r.spec, r.run, e.Input)
+	next, again, err := machine.Replay(r.spec, r.run, e)
 	if err == nil && kind == machine.Migrate {
-		err = machine.CheckHistory(r.spec, r.run, r.entries[:e.Seq-1])
+		err = machine.CheckHistory(r.meaning(e), r.run, r.entries[:e.Seq-1])
 	}
 	if err != nil {
 		return findingf(e.Seq, "", "the spec turns this %s down: %v", kind, err)
@@ -124,6 +128,14 @@ func (r *replay) step(ctx context.Context, e machine.Entry) error {
 	r.run = next
 	r.run.Head = machine.HashEntry(r.rec.Entries[e.Seq-1]) // the wording may have changed since
 	return nil
+}
+
+// meaning is the pinned spec as the release that wrote e took it.
+func (r *replay) meaning(e machine.Entry) *spec.Spec {
+	if e.Revision == 0 {
+		return r.spec.Lenient()
+	}
+	return r.spec
 }
 
 // decision checks what a person did, under the spec that pin pinned.
@@ -184,7 +196,7 @@ func decided(e machine.Entry) []aspect {
 	var effect []byte
 	if e.Effect != nil {
 		intent := *e.Effect
-		intent.With = canonical(intent.With)
+		intent.With = data.Canonical(intent.With)
 		effect, _ = json.Marshal(intent) // it was decoded or encoded before
 	}
 	return []aspect{
@@ -196,16 +208,4 @@ func decided(e machine.Entry) []aspect {
 		{"the branch that turned it down", e.Stop},
 		{"the pinned spec", e.Spec},
 	}
-}
-
-// canonical sorts the keys of a JSON value, whose order may vary with the version of CUE.
-func canonical(raw json.RawMessage) json.RawMessage {
-	dec := json.NewDecoder(bytes.NewReader(raw))
-	dec.UseNumber()
-	var value any
-	if dec.Decode(&value) != nil {
-		return raw
-	}
-	sorted, _ := json.Marshal(value) // it came from JSON
-	return sorted
 }

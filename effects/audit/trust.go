@@ -18,26 +18,23 @@ import (
 // address is where the trusted commits hold the spec that an entry pins.
 func (a *auditor) address(pin machine.Entry) string { return cmp.Or(a.Lifecycle, pin.Input.Source) }
 
-// find reads a spec as a checkout of commit would give it. A spec that is not there is a [spec.Errors].
-func (a *auditor) find(ctx context.Context, commit, address string) (spec.Source, error) {
-	if src, ok := a.sources[[2]string{commit, address}]; ok {
-		return src, nil
-	}
+// find reads a spec as a checkout of the commit would give it to the release. A spec that is not there is a [spec.Errors].
+func (a *auditor) find(ctx context.Context, in holding, address string) (spec.Source, error) {
 	if !filepath.IsLocal(address) {
 		return spec.Source{}, spec.Errors{{Message: fmt.Sprintf("%q is not in the repository", address)}}
 	}
-	dir, err := os.MkdirTemp(a.scratch, "spec-")
-	if err != nil {
-		return spec.Source{}, err
+	key := [2]string{in.commit, address}
+	if a.folders[key] == "" {
+		dir, err := os.MkdirTemp(a.scratch, "spec-")
+		if err == nil {
+			err = a.repo.Extract(ctx, in.commit, dir, func(name string) bool { return mayRead(address, name) })
+		}
+		if err != nil {
+			return spec.Source{}, err
+		}
+		a.folders[key] = dir
 	}
-	if err := a.repo.Extract(ctx, commit, dir, func(name string) bool { return mayRead(address, name) }); err != nil {
-		return spec.Source{}, err
-	}
-	src, err := spec.Find(address, dir, dir)
-	if err == nil {
-		a.sources[[2]string{commit, address}] = src
-	}
-	return src, err
+	return in.release.Find(address, a.folders[key], a.folders[key])
 }
 
 // mayRead reports whether finding the spec at address could read the file or folder called name.
@@ -54,24 +51,28 @@ func mayRead(address, name string) bool {
 
 // A holding says where a pinned spec is trusted. The zero holding is nowhere.
 type holding struct {
-	commit string
-	giver  string // the lifecycle there that hands on the run's settings, unless they are the spec's own
+	commit  string
+	release spec.Release // whose built-in files it has
+	giver   string       // the lifecycle there that hands on the run's settings, unless they are the spec's own
 }
 
 // holder gives the first trusted commit that has the spec which an entry pins.
 func (r *replay) holder(ctx context.Context, pin machine.Entry) (holding, error) {
 	for _, commit := range r.commits {
-		src, err := r.find(ctx, commit, r.address(pin))
-		if _, absent := errors.AsType[spec.Errors](err); absent {
-			continue
-		} else if err != nil {
-			return holding{}, err
-		}
-		if src.Hash() == pin.Spec {
-			return holding{commit: commit}, nil
-		}
-		if held, err := r.inheritance(ctx, commit, src, pin); held.commit != "" || err != nil {
-			return held, err
+		for _, release := range spec.Releases() {
+			in := holding{commit: commit, release: release}
+			src, err := r.find(ctx, in, r.address(pin))
+			if _, absent := errors.AsType[spec.Errors](err); absent {
+				continue
+			} else if err != nil {
+				return holding{}, err
+			}
+			if src.Hash() == pin.Spec {
+				return in, nil
+			}
+			if held, err := r.inheritance(ctx, in, src, pin); held.commit != "" || err != nil {
+				return held, err
+			}
 		}
 	}
 	return holding{}, nil
@@ -79,7 +80,7 @@ func (r *replay) holder(ctx context.Context, pin machine.Entry) (holding, error)
 
 // trust checks the last spec that a run pinned. It gives where that is trusted, and the approvers.
 func (r *replay) trust(ctx context.Context, pin machine.Entry) (held holding, approvers []string, err error) {
-	src, err := r.find(ctx, r.commits[0], r.address(pin))
+	src, err := r.find(ctx, holding{commit: r.commits[0]}, r.address(pin))
 	if _, absent := errors.AsType[spec.Errors](err); absent {
 		return held, nil, findingf(pin.Seq, "commit the spec there, or name it with --lifecycle", "its spec is not at %s: %v", r.Trust[0], err)
 	}
@@ -118,7 +119,7 @@ func (r *replay) mismatch(pin machine.Entry, trusted spec.Source) Finding {
 		}
 	}
 	if len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, "builtin/") }) {
-		hint = fmt.Sprintf("those files ship with machine: audit with the version that ran it (the record says %s)", r.rec.Program)
+		hint = fmt.Sprintf("those files ship with machine, but not with this or an earlier release: audit with the version that ran it (the record says %s)", r.rec.Program)
 	}
 	return findingf(pin.Seq, hint, "the spec that it pins is not %s at %s: they differ in %s", r.address(pin), r.Trust[0], strings.Join(names, ", "))
 }
@@ -126,7 +127,7 @@ func (r *replay) mismatch(pin machine.Entry, trusted spec.Source) Finding {
 func (a *auditor) load(src spec.Source) (*spec.Spec, error) {
 	hash := src.Hash()
 	if a.specs[hash] == nil {
-		sp, err := spec.Load(src)
+		sp, err := a.Effects.Reload(src)
 		if err != nil {
 			return nil, err
 		}

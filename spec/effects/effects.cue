@@ -2,6 +2,8 @@
 // The loader checks specs against it, and the reference is generated from it.
 package effects
 
+import "time"
+
 effect: [string]: {
 	// The arguments. The handler supplies the default of an optional one.
 	with: {}
@@ -10,3 +12,6 @@ effect: [string]: {
 	// The fields of out that a gate compares. Without it the effect cannot be a bind.
 	binds?: [...string]
 }
+
+// A length of time such as "90s" or "10m", or "" for no limit.
+#Duration: "" | time.Duration

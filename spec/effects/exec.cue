@@ -14,7 +14,7 @@ effect: exec: {
 		// Its standard input. Default: none.
 		stdin?: string
 		// A duration such as "90s" or "10m". Default: no limit.
-		timeout?: string
+		timeout?: #Duration
 		// Let what it starts live on, such as a server. It then gets neither MACHINE_RUN nor
 		// the variables that name our caller.
 		detach?: bool
@@ -53,7 +53,7 @@ effect: check: {
 		// Files that do not count.
 		ignore?: #Paths
 		// A duration such as "10m", for setup and command each. Default: no limit.
-		timeout?: string
+		timeout?: #Duration
 		// Text to look for in the whole output, with colour codes removed.
 		expect?: string
 		// Named lists of regular expressions, tried on every line of the output.

@@ -43,7 +43,7 @@ effect: "git.commit": {
 		// replaces them, so that file stays out of the history. They are kept under refs/machine/.
 		tidy?: string
 		// A duration, for each hook. Default: no limit.
-		timeout?: string
+		timeout?: #Duration
 	}
 	out: {
 		// Why nothing was committed, or "": a hook refused or changed files, or dir is off branch.

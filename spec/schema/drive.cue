@@ -1,5 +1,7 @@
 package schema
 
+import "time"
+
 // How `machine drive` treats a run. It is evaluated with the run's data.
 #Drive: {
 	// What the current state's stage is called. Default: the state's name.
@@ -11,7 +13,7 @@ package schema
 	// If not empty, why no worker may run now.
 	hold?:    string
 	turns?:   int
-	timeout?: string
+	timeout?: "" | time.Duration
 	// An event that is sent before the first turn and after each, where it is accepted.
 	recheck?: string
 	constraints?: [string]: #Constraint

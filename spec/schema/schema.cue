@@ -32,6 +32,7 @@ package schema
 #Run: {
 	id:      string
 	dir:     string
+	main:    string
 	state:   string
 	phase:   string
 	now:     string
@@ -45,14 +46,15 @@ package schema
 #State: {
 	doc?:      string
 	gate?:     #Gate
-	instruct?: string
+	instruct?: #Text
 	scope?:    #Scope
 	// The worker may end its turn here.
 	may_stop?: bool
 	on?: [string]: #Handler | false
 	await?: #Await
 	do?: [string]: #Effect
-	next?: [...#Branch]
+	// A state's name, or branches.
+	next?: string | [...#Branch]
 	// The state that an effect's error leads to.
 	fail?:  string
 	final?: true
@@ -66,7 +68,7 @@ package schema
 	// What the event takes.
 	data?: {...}
 	do?: [string]: #Effect
-	next!: [...#Branch]
+	next!: string | [...#Branch]
 	fail?: string
 }
 
@@ -75,14 +77,17 @@ package schema
 	to?:   string
 	set?: {...} | [...#Change]
 	// The branch is taken, and the command exits 3.
-	refuse?: string
+	refuse?: #Text
 	// The branch is taken, and the command prints this.
-	say?: string
+	say?: #Text
 	// The command is turned down with exit 3.
-	deny?: string
+	deny?: #Text
 	// The command is turned down with exit 2.
-	invalid?: string
+	invalid?: #Text
 }
+
+// A text, or its lines.
+#Text: string | [...string]
 
 #Change: {
 	path!: [...(string | int)]
@@ -94,12 +99,14 @@ package schema
 	with?: {...}
 	when?: bool
 	after?: string | [...string]
+	// Tried as soon as the effect has ended. If none is taken, the block goes on.
+	then?: [...#Branch]
 	// Repeating it after an interruption needs a person's approval.
 	once?: bool
 }
 
 #Gate: {
-	ask!:    string
+	ask!:    #Text
 	reject!: string | #Handler
 	// What approve takes.
 	data?: {...}

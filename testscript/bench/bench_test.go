@@ -154,7 +154,7 @@ func (b bench) prepare(s *scene) {
 func (b bench) time(r *row) {
 	if r.program == "" {
 		// The sync keeps the copy out of the timed write.
-		b.shell(r.scene, "rm -f .git/machine/machine.db*; cp ../saved/machine.db* .git/machine 2>/dev/null && sync .git/machine/machine.db* .git/machine\n:\n"+r.scene.reset)
+		b.shell(r.scene, "rm -rf .git/machine; cp -R ../saved .git/machine; test -e ../saved/machine.db && sync .git/machine/machine.db* .git/machine\n:\n"+r.scene.reset)
 	}
 	cmd := b.command(r.scene, cmp.Or(r.program, filepath.Join(b.root, "machine")), r.args...)
 	cmd.Stdin = strings.NewReader(strings.ReplaceAll(r.stdin, "$WORK", r.scene.work))

@@ -9,7 +9,7 @@ import (
 
 // query calls each on every row. A database that is not there has none.
 func (s *Store) query(sql string, each func(*sqlite3.Stmt), args ...any) error {
-	if !s.ready {
+	if s.version == 0 {
 		return nil
 	}
 	return s.run(sql, args, each)

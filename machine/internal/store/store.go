@@ -2,6 +2,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,7 +17,10 @@ import (
 )
 
 // Version is the format of the database. A newer one is refused untouched.
-const Version = 1
+//
+// Format 2 has the tables of 1, and the first write marks a store as 2. That keeps out
+// the first release, which would pass over what it does not know in a pinned spec.
+const Version = 2
 
 const schema = `
 CREATE TABLE runs (
@@ -38,9 +42,9 @@ const patience = 30 * time.Second
 
 // A Store is one connection. Until the database exists, it reads as empty.
 type Store struct {
-	path  string
-	conn  *sqlite3.Conn
-	ready bool // the tables exist
+	path    string
+	conn    *sqlite3.Conn
+	version int // 0 while there is no database
 
 	unwritable error
 }
@@ -48,18 +52,31 @@ type Store struct {
 // Open connects to the database in dir, if there is one.
 func Open(dir string) (*Store, error) {
 	s := &Store{path: filepath.Join(dir, "machine.db")}
-	if _, err := os.Stat(s.path); errors.Is(err, fs.ErrNotExist) {
-		return s, nil
-	}
-	err := s.connect("mode=rw")
-	if unwritable(err) || noRoom(err) {
-		err = s.connectToRead(err)
-	}
-	if err != nil {
+	if err := s.open(); err != nil {
 		s.Close()
 		return nil, err
 	}
 	return s, nil
+}
+
+func (s *Store) open() error {
+	info, err := os.Stat(s.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		files, _ := os.ReadDir(filepath.Join(filepath.Dir(s.path), "runs"))
+		if log, err := os.Stat(s.path + "-wal"); len(files) == 0 && (err != nil || log.Size() == 0) {
+			return nil
+		}
+		if info, err = os.Stat(s.path); err != nil { // unless it has just been made
+			return s.damaged(errors.New("it is missing, though the files of its runs are there"))
+		}
+	}
+	if err == nil && info.Size() == 0 { // SQLite would take it for new, and delete its log
+		return s.damaged(errors.New("it is empty"))
+	}
+	if err = s.connect("mode=rw"); unwritable(err) || noRoom(err) {
+		return s.connectToRead(err)
+	}
+	return err
 }
 
 // memory is the address space that a connection reserves.
@@ -71,60 +88,74 @@ func memory() int64 {
 	return 256 << 20
 }
 
-func (s *Store) connect(mode string) (err error) {
-	uri := url.URL{Scheme: "file", OmitHost: true, Path: s.path, RawQuery: mode}
-	if s.conn, err = sqlite3.OpenContext(sqlite3.WithMaxMemory(context.Background(), memory()), uri.String()); err != nil {
-		return s.explain(err)
+func (s *Store) dial(path, mode string) (*sqlite3.Conn, error) {
+	uri := url.URL{Scheme: "file", OmitHost: true, Path: path, RawQuery: mode}
+	conn, err := sqlite3.OpenContext(sqlite3.WithMaxMemory(context.Background(), memory()), uri.String())
+	if err == nil {
+		err = conn.BusyTimeout(patience)
 	}
-	if err := s.conn.BusyTimeout(patience); err != nil {
-		return s.explain(err)
+	return conn, s.explain(err)
+}
+
+func (s *Store) connect(mode string) (err error) {
+	if s.conn, err = s.dial(s.path, mode); err != nil {
+		return err
 	}
 	return s.checkVersion()
 }
 
 func (s *Store) checkVersion() error {
-	var version int
-	if err := s.run("PRAGMA user_version", nil, func(row *sqlite3.Stmt) { version = row.ColumnInt(0) }); err != nil {
+	switch err := s.run("PRAGMA user_version", nil, func(row *sqlite3.Stmt) { s.version = row.ColumnInt(0) }); {
+	case err != nil:
 		return err
+	case s.version > Version:
+		return fmt.Errorf("the store %s has format %d, and this program knows only up to %d: upgrade machine", s.path, s.version, Version)
+	case s.version <= 0:
+		return s.damaged(errors.New("it holds no runs' tables"))
 	}
-	if version > Version {
-		return fmt.Errorf("the store %s has format %d, and this program knows only up to %d: upgrade machine", s.path, version, Version)
-	}
-	s.ready = version > 0
 	return nil
 }
 
 // Create makes the database if it is not there. Any number of processes may try at once.
 func (s *Store) Create() error {
-	if s.ready || s.unwritable != nil {
+	if s.version > 0 || s.unwritable != nil {
 		return s.unwritable
 	}
-	if s.conn == nil {
-		if err := os.MkdirAll(filepath.Dir(s.path), 0o777); err != nil {
-			return s.explain(err)
-		}
-		if err := s.connect("mode=rwc"); err != nil {
-			return err
-		}
+	if err := os.MkdirAll(filepath.Dir(s.path), 0o777); err != nil {
+		return s.explain(err)
 	}
-	// SQLite does not wait for the lock that this change of mode needs.
-	for deadline := time.Now().Add(patience); ; time.Sleep(2 * time.Millisecond) {
-		err := s.conn.Exec("PRAGMA journal_mode = WAL")
-		if err == nil {
-			break
-		}
-		if !errors.Is(err, sqlite3.BUSY) || time.Now().After(deadline) {
-			return s.explain(err)
-		}
+	folder, err := os.Open(filepath.Dir(s.path))
+	if err != nil {
+		return s.explain(err)
 	}
-	err := s.Write(func() error {
-		if err := s.checkVersion(); err != nil || s.ready {
-			return err
-		}
-		return s.explain(s.conn.Exec(schema + fmt.Sprint("PRAGMA user_version = ", Version)))
-	})
-	s.ready = err == nil
-	return err
+	defer folder.Close()
+	if err := syscall.Flock(int(folder.Fd()), syscall.LOCK_EX); err != nil {
+		return s.explain(err)
+	}
+	if err := s.open(); err != nil || s.version > 0 {
+		return err
+	}
+	// It is made beside its place, so that an empty database is always a damaged one.
+	staged := s.path + ".new"
+	if err := s.build(staged); err != nil {
+		return err
+	}
+	if err := cmp.Or(os.Rename(staged, s.path), folder.Sync()); err != nil {
+		return s.explain(err)
+	}
+	return s.open()
+}
+
+func (s *Store) build(path string) error {
+	for _, left := range []string{path, path + "-journal", path + "-wal", path + "-shm"} {
+		os.Remove(left) // by a kill
+	}
+	conn, err := s.dial(path, "mode=rwc")
+	if err != nil {
+		return err
+	}
+	err = conn.Exec(fmt.Sprintf("BEGIN; %s PRAGMA user_version = %d; COMMIT; PRAGMA journal_mode = WAL", schema, Version))
+	return s.explain(cmp.Or(err, conn.Close()))
 }
 
 // Close ends the connection.
@@ -143,7 +174,10 @@ func (s *Store) Write(f func() error) error {
 	if err := s.conn.Exec("PRAGMA synchronous = FULL; BEGIN IMMEDIATE"); err != nil {
 		return s.explain(err)
 	}
-	err := f()
+	err := s.upgrade()
+	if err == nil {
+		err = f()
+	}
 	if err == nil {
 		err = s.explain(s.conn.Exec("COMMIT"))
 	}
@@ -153,29 +187,12 @@ func (s *Store) Write(f func() error) error {
 	return err
 }
 
-func noRoom(err error) bool {
-	return errors.Is(err, sqlite3.FULL) || errors.Is(err, sqlite3.IOERR) || errors.Is(err, syscall.ENOSPC)
-}
-
-func unwritable(err error) bool {
-	return errors.Is(err, sqlite3.READONLY) || errors.Is(err, sqlite3.CANTOPEN) || errors.Is(err, sqlite3.PERM) ||
-		errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
-}
-
-// explain adds the way on to SQLite's error.
-func (s *Store) explain(err error) error {
-	way := ""
-	switch {
-	case err == nil:
+func (s *Store) upgrade() error {
+	if s.version == Version {
 		return nil
-	case noRoom(err):
-		way = "; check that the disk has space, then try again"
-	case unwritable(err):
-		way = "; make it and its folder writable, then try again"
-	case errors.Is(err, sqlite3.CORRUPT), errors.Is(err, sqlite3.NOTADB):
-		way = "; it is damaged, and was left as it is: restore it, try sqlite3's .recover on a copy, or move its folder aside to start afresh (branches and worktrees are not in it)"
-	case errors.Is(err, sqlite3.BUSY):
-		way = "; another process holds it, so try again"
 	}
-	return fmt.Errorf("the store %s: %w%s", s.path, err, way)
+	if err := s.checkVersion(); err != nil {
+		return err
+	}
+	return s.explain(s.conn.Exec(fmt.Sprint("PRAGMA user_version = ", Version)))
 }

@@ -1,0 +1,160 @@
+package machine
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/machine/machine/machine/internal/core"
+	"github.com/machine/machine/machine/internal/store"
+	"github.com/machine/machine/spec"
+)
+
+// maxEffects bounds the effects of one command.
+const maxEffects = 2000
+
+// An advance is one command's work on one run, which it has locked.
+type advance struct {
+	*Runtime
+	Report
+	lifecycle *spec.Spec
+	lock      *os.File
+	receipt   *store.Receipt // stored with the first entry
+	last      Entry          // that the command has stored
+	outcome   *Error
+	site      *Site // for a run that has journalled none
+	stranded  error // why such a run may have no effect here
+}
+
+func (r *Runtime) newAdvance(s Snapshot, sp *spec.Spec) *advance {
+	a := &advance{Runtime: r, Report: Report{Snapshot: s}, lifecycle: sp}
+	if s.Seq > 0 && s.Site == (Site{}) {
+		a.site, a.stranded = r.siteOf(s)
+	}
+	return a
+}
+
+// stamp adds what only the runtime may say.
+func (a *advance) stamp(in Input) Input {
+	in.Time, in.Caller, in.Site = a.opts.Now().UTC().Truncate(time.Second), a.opts.Caller, nil
+	if a.Site == (Site{}) {
+		in.Site = a.site
+	}
+	return in
+}
+
+// apply decides on an input and stores the decision.
+func (a *advance) apply(in Input) error {
+	next, entry, err := a.decide(in)
+	if err == nil && entry.Effect != nil && a.last.Seq == 0 && in.Kind != Relocate {
+		err = a.checkReach(next, entry.Effect) // while nothing has changed
+	}
+	if err != nil {
+		return err
+	}
+	return a.commit(next, entry, nil)
+}
+
+func (a *advance) decide(in Input) (Snapshot, Entry, error) {
+	if in.Signature == nil { // which covers the stamp
+		in = a.stamp(in)
+	}
+	next, entry, err := Step(a.lifecycle, a.Snapshot, in)
+	a.trace(a.lifecycle, entry)
+	return next, entry, err
+}
+
+func (r *Runtime) trace(sp *spec.Spec, entry Entry) {
+	if r.opts.Trace == nil {
+		return
+	}
+	for _, m := range entry.Moves {
+		r.opts.Trace(sp.Name, m.Branch)
+	}
+	if entry.Stop != "" {
+		r.opts.Trace(sp.Name, entry.Stop)
+	}
+}
+
+// proceed runs effects and ends waits until the run pauses.
+func (a *advance) proceed(ctx context.Context) error {
+	for range maxEffects {
+		var in Input
+		switch {
+		case a.Phase == Running:
+			crashPoint("before effect", a.last.Effect.Key)
+			in = a.perform(ctx, a.last.Effect)
+			crashPoint("after effect", a.last.Effect.Key)
+			if ctx.Err() != nil && in.Error != "" {
+				return fmt.Errorf("interrupted during effect %s", a.last.Effect.Name)
+			}
+		case a.Phase == Awaiting && a.last.Stop == "":
+			out, waitingFor, err := a.coordinator().Await(a.Snapshot, true)
+			if a.WaitingFor = waitingFor; err != nil || out == nil || a.View.Await.Pause && a.last.Seq > 0 {
+				return err
+			}
+			in = Input{Kind: Wake, Data: out}
+		default:
+			return nil
+		}
+		if err := a.apply(in); err != nil {
+			return err
+		}
+		if a.Run == "" {
+			return nil
+		}
+	}
+	return core.Errorf(Fault, "", "state %s seems to be in a loop: %d effects have run with no pause; `machine step %s` runs as many again", a.Node.State, maxEffects, a.Run)
+}
+
+// perform runs an effect, and gives its result.
+func (a *advance) perform(ctx context.Context, intent *Intent) Input {
+	var out json.RawMessage
+	err := cmp.Or(ctx.Err(), a.checkReach(a.Snapshot, intent))
+	if h := a.opts.Handlers[intent.Effect]; h == nil {
+		err = errors.New("this program has no such effect")
+	} else if err == nil {
+		req := a.request()
+		req.With, req.Key, req.Now, req.Retry = intent.With, intent.Key, intent.Time, intent.Key != core.KeyOf(a.Run, a.Seq)
+		out, err = h.Run(ctx, req)
+	}
+	if err == nil && len(out) > 0 && !json.Valid(out) {
+		err = errors.New("its handler gave a result that is not JSON")
+	}
+	if err == nil {
+		return Input{Kind: Result, Intent: intent.Key, Data: out}
+	}
+	reason := err.Error()
+	if _, gone := os.Stat(a.Dir); gone != nil {
+		reason += fmt.Sprintf("; the run was started in %s, which is gone: move it back, or put a symbolic link there", a.Dir)
+	}
+	return Input{Kind: Result, Intent: intent.Key, Error: strings.ToValidUTF8(reason, "\ufffd")}
+}
+
+// request holds what is the same for all effects of the run.
+func (a *advance) request() Request {
+	return Request{Run: a.Run, Dir: a.Dir, StateDir: a.Place.State, RunDir: a.RunDir(a.Run), Lock: a.lock,
+		Progress: a.opts.Progress, CallerVariables: a.opts.CallerVariables, renamed: a.Renamed}
+}
+
+// finish joins the refusals that were journalled with the error that ended the command.
+func (a *advance) finish(err error) (Report, error) {
+	if a.Phase == Running {
+		a.Phase = Interrupted
+	}
+	if err == nil && a.outcome != nil {
+		err = a.outcome
+	} else if err != nil && a.last.Seq > 0 {
+		code := CodeOf(err)
+		if code == Invalid { // that would promise that nothing has changed
+			code = Fault
+		}
+		err = core.Join(a.outcome, &Error{Code: code, Message: err.Error()})
+	}
+	return a.Report, err
+}

@@ -1,0 +1,109 @@
+package core
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/machine/machine/spec/data"
+)
+
+// A Site is where a run lives.
+type Site struct {
+	// Main is the main checkout of the repository that it was started in, or outside one that folder.
+	Main string `json:"main"`
+	// Home is the checkout that holds its store. It is empty for a store that is kept elsewhere.
+	Home string `json:"home,omitempty"`
+}
+
+// A Rename says that what was in one folder is now in another.
+type Rename struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// Within reports whether path is dir, or lies under it.
+func Within(dir, path string) bool {
+	return dir != "" && (path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/"))
+}
+
+// Renamed gives path under the new name of the innermost folder that holds it.
+func Renamed(path string, renames []Rename) string {
+	var best Rename
+	for _, r := range renames {
+		if Within(r.From, path) && len(r.From) > len(best.From) {
+			best = r
+		}
+	}
+	return best.To + path[len(best.From):]
+}
+
+// RenamedIn applies [Renamed] to each string in a JSON value. Text that only mentions a path stays as it is.
+func RenamedIn(raw json.RawMessage, renames []Rename) json.RawMessage {
+	var items []json.RawMessage
+	switch raw = bytes.TrimSpace(raw); {
+	case len(raw) == 0 || len(renames) == 0:
+	case raw[0] == '"':
+		if path := Renamed(data.Text(raw), renames); path != data.Text(raw) {
+			return data.String(path)
+		}
+	case raw[0] == '[' && json.Unmarshal(raw, &items) == nil:
+		for i, item := range items {
+			items[i] = RenamedIn(item, renames)
+		}
+		return data.List(items)
+	case raw[0] == '{':
+		if fields, err := data.Parse(raw); err == nil {
+			for i, m := range fields {
+				fields[i].Value = RenamedIn(m.Value, renames)
+			}
+			return fields.JSON()
+		}
+	}
+	return raw
+}
+
+// relocate takes the run to where its folders now are, with each path that it has kept.
+func (t *stepper) relocate() error {
+	s, renames := &t.s, t.in.Renames
+	if len(renames) == 0 || slices.ContainsFunc(renames, func(r Rename) bool { return !path.IsAbs(r.From) || !path.IsAbs(r.To) }) {
+		return Errorf(Invalid, "", "a relocation needs absolute folders to rename")
+	}
+	for _, folder := range []*string{&s.Dir, &s.Site.Main, &s.Site.Home, &s.Checkout, &s.Source} {
+		*folder = Renamed(*folder, renames)
+	}
+	for _, value := range []*json.RawMessage{&s.Input, &s.Vars, &s.Bound, &s.Approved} {
+		*value = RenamedIn(*value, renames)
+	}
+	var all []Rename
+	for _, r := range s.Renamed {
+		all = append(all, Rename{r.From, Renamed(r.To, renames)})
+	}
+	s.Renamed = slices.DeleteFunc(append(all, renames...), func(r Rename) bool { return r.From == r.To })
+	t.entry.Says = append(t.entry.Says, fmt.Sprintf("run %s now lives in %s, and no longer in %s", s.Run, renames[0].To, renames[0].From))
+	if s.Work == nil { // what it shows names the old place too
+		s.Work, s.Phase = &Work{Task: Arriving}, Running
+	} else {
+		s.Work, s.Phase = s.Work.renamed(renames), Interrupted
+	}
+	return nil
+}
+
+func (w *Work) renamed(renames []Rename) *Work {
+	if w == nil {
+		return nil
+	}
+	moved := *w
+	moved.Data, moved.Under, moved.Locals = RenamedIn(w.Data, renames), w.Under.renamed(renames), slices.Clone(w.Locals)
+	for i, l := range w.Locals {
+		moved.Locals[i].Value = RenamedIn(l.Value, renames)
+	}
+	if w.Intent != nil {
+		moved.Intent = new(*w.Intent)
+		moved.Intent.With = RenamedIn(w.Intent.With, renames)
+	}
+	return &moved
+}

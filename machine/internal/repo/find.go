@@ -1,0 +1,83 @@
+// Package repo finds a git repository by its pointer files, and mends those after it has been moved or copied.
+package repo
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/machine/machine/machine/internal/core"
+)
+
+// A Repo is where a repository's parts are. The zero Repo is none.
+type Repo struct {
+	Main   string // the main checkout; empty if it has none
+	Common string // the git folder that all checkouts share
+}
+
+// Find looks upwards from an absolute path, which need not exist.
+func Find(path string) (Repo, error) {
+	for top := path; ; top = filepath.Dir(top) {
+		if exists(filepath.Join(top, ".git")) {
+			return at(top)
+		} else if top == filepath.Dir(top) {
+			return Repo{}, nil
+		}
+	}
+}
+
+func at(top string) (Repo, error) {
+	gitDir := cmp.Or(pointer(top), filepath.Join(top, ".git"))
+	if _, err := os.Stat(gitDir); err != nil {
+		return Repo{}, core.Errorf(core.Fault, "if the repository has moved, run `git worktree repair` in it",
+			"%s belongs to a repository at %s, which is not there", top, gitDir)
+	}
+	common := readPath(gitDir, "commondir", "")
+	switch {
+	case common == "":
+		return Repo{top, gitDir}, nil
+	case filepath.Base(common) == ".git":
+		return Repo{filepath.Dir(common), common}, nil
+	}
+	// A submodule's git folder names its checkout.
+	named, err := config(common, "core.worktree")
+	if main := Resolve(common, named); err == nil && named != "" && pointer(main) == common {
+		return Repo{main, common}, nil
+	}
+	return Repo{Common: common}, nil
+}
+
+// pointer gives the git folder that the .git file of a checkout names, or "".
+func pointer(top string) string { return readPath(top, ".git", "gitdir: ") }
+
+// readPath reads a file in dir that holds one path, or gives "".
+func readPath(dir, name, prefix string) string {
+	text, err := os.ReadFile(filepath.Join(dir, name))
+	if err != nil {
+		return ""
+	}
+	return Resolve(dir, strings.TrimPrefix(strings.TrimRight(string(text), "\r\n"), prefix))
+}
+
+// config reads or sets one value in a git folder. Only submodules need it.
+func config(gitDir string, args ...string) (string, error) {
+	cmd := exec.Command("git", append([]string{"config", "--file", filepath.Join(gitDir, "config")}, args...)...)
+	cmd.Dir, cmd.Env = "/", []string{} // so that git looks at no repository
+	out, err := cmd.Output()
+	return strings.TrimSuffix(string(out), "\n"), err
+}
+
+// Resolve gives path as it is meant from base.
+func Resolve(base, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(base, path)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

@@ -1,0 +1,171 @@
+package repo
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/machine/machine/machine/internal/core"
+)
+
+// A worktree and its record in the git folder name each other by absolute paths. After a copy both still
+// lead to the original, which `git worktree repair` would then rob. So the files are written here.
+
+// Relink gives r the worktrees that it had when its main checkout was former. It writes nothing that is
+// still the original's, and is safe to repeat.
+//
+// A worktree that holds one of the used paths, and is named after the checkout as NAME.worktrees is,
+// takes the new name: it is moved, or copied if the original has it. Relink returns those renames.
+func (r Repo) Relink(former string, used []string) (renames []core.Rename, err error) {
+	lock, err := os.Open(r.Common) // as the effects do to change worktrees
+	if err != nil {
+		return nil, err
+	}
+	defer lock.Close()
+	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err != nil {
+		return nil, err
+	}
+	records, _ := os.ReadDir(filepath.Join(r.Common, "worktrees")) // no folder, no worktrees
+	for _, entry := range records {
+		w := worktree{record: filepath.Join(r.Common, "worktrees", entry.Name())}
+		if link := readPath(w.record, "gitdir", ""); link != "" {
+			w.path = filepath.Dir(link)
+			rename, err := w.follow(former, r.Main, used)
+			if err != nil {
+				return nil, fmt.Errorf("bring along the worktree %s: %w", w.path, err)
+			} else if rename.From != rename.To {
+				renames = append(renames, rename)
+			}
+		}
+	}
+	return renames, nil
+}
+
+// A worktree is a record, and the path that this names.
+type worktree struct{ record, path string }
+
+func (w worktree) follow(former, main string, used []string) (core.Rename, error) {
+	isUsed := func(dir string) bool {
+		return slices.ContainsFunc(used, func(path string) bool { return core.Within(dir, path) })
+	}
+	if w.isOurs(w.path) && pointer(w.path) == w.record { // another run, or an earlier try, has been here
+		for _, old := range []string{renamed(w.path, main, former), alongside(w.path, main, former)} {
+			if old != w.path && isUsed(old) && !isUsed(w.path) {
+				return core.Rename{From: old, To: w.path}, nil
+			}
+		}
+	}
+	to := w.path
+	switch beside := alongside(w.path, former, main); {
+	case core.Within(former, w.path) && !(core.Within(former, main) && core.Within(main, w.path)):
+		return core.Rename{}, w.link(beside)
+	case isUsed(w.path) && renamed(w.path, former, main) != w.path:
+		to = renamed(w.path, former, main)
+		if err := w.carry(to); err != nil {
+			return core.Rename{}, err
+		}
+	case !exists(w.path) && w.isOurs(beside):
+		to = beside
+	case !w.isOurs(w.path):
+		return core.Rename{}, nil
+	}
+	return core.Rename{From: w.path, To: to}, w.link(to)
+}
+
+// renamed gives a path that is named after one checkout the name of another.
+func renamed(path, from, to string) string {
+	if rest, ok := strings.CutPrefix(path, from+"."); ok && !core.Within(to, path) && !(strings.HasPrefix(to, from) && strings.HasPrefix(path, to+".")) {
+		return to + "." + rest
+	}
+	return path
+}
+
+// alongside is where path would be had it moved with a checkout.
+func alongside(path, from, to string) string {
+	rel, _ := filepath.Rel(from, path) // both are absolute
+	return filepath.Join(to, rel)
+}
+
+// isAt reports whether dir is this worktree, or a copy of it.
+func (w worktree) isAt(dir string) bool {
+	return strings.HasSuffix(pointer(dir), "/worktrees/"+filepath.Base(w.record))
+}
+
+// isOurs also says that no other repository has dir.
+func (w worktree) isOurs(dir string) bool {
+	other := pointer(dir)
+	return w.isAt(dir) && (other == w.record || readPath(other, "gitdir", "") != filepath.Join(dir, ".git"))
+}
+
+// carry puts the worktree's files at to, unless they are there or gone.
+func (w worktree) carry(to string) error {
+	switch {
+	case w.isOurs(to) || !exists(to) && !w.isAt(w.path):
+		return nil
+	case exists(to):
+		return fmt.Errorf("%s is in the way; move that away", to)
+	}
+	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
+		return err
+	}
+	if w.isOurs(w.path) && os.Rename(w.path, to) == nil {
+		os.Remove(filepath.Dir(w.path)) // if that leaves it empty
+		return nil
+	}
+	staged := to + ".machine-copy"
+	if err := cmp.Or(os.RemoveAll(staged), os.CopyFS(staged, os.DirFS(w.path))); err != nil {
+		return errors.Join(err, os.RemoveAll(staged))
+	}
+	return os.Rename(staged, to)
+}
+
+// link makes the record name dir, and dir the record if it is this worktree.
+func (w worktree) link(dir string) error {
+	if w.isOurs(dir) && pointer(dir) != w.record {
+		if err := w.linkSubmodules(dir); err != nil {
+			return err
+		}
+		if err := replace(filepath.Join(dir, ".git"), "gitdir: "+w.record); err != nil {
+			return err
+		}
+	}
+	return replace(filepath.Join(w.record, "gitdir"), filepath.Join(dir, ".git"))
+}
+
+func (w worktree) linkSubmodules(top string) error {
+	if !exists(filepath.Join(w.record, "modules")) {
+		return nil
+	}
+	return filepath.WalkDir(top, func(path string, d fs.DirEntry, err error) error {
+		if err != nil || d.Name() != ".git" || d.IsDir() {
+			return err
+		}
+		_, name, ours := strings.Cut(pointer(filepath.Dir(path)), "/worktrees/"+filepath.Base(w.record)+"/modules/")
+		if !ours {
+			return nil
+		}
+		gitDir := filepath.Join(w.record, "modules", name)
+		if _, err := config(gitDir, "core.worktree", filepath.Dir(path)); err != nil {
+			return err
+		}
+		return replace(path, "gitdir: "+gitDir)
+	})
+}
+
+// replace writes a new file, since `cp -al` leaves the old one shared with the original.
+func replace(path, line string) error {
+	if old, _ := os.ReadFile(path); string(old) == line+"\n" {
+		return nil
+	}
+	staged := path + ".machine-new"
+	if err := os.WriteFile(staged, []byte(line+"\n"), 0o666); err != nil {
+		return err
+	}
+	return os.Rename(staged, path)
+}

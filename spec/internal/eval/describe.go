@@ -1,0 +1,92 @@
+package eval
+
+import (
+	"encoding/json"
+	"strings"
+
+	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/parser"
+
+	"github.com/machine/machine/spec/internal/cuex"
+	"github.com/machine/machine/spec/internal/program"
+)
+
+// An InputDoc is what a spec says about one key that start takes.
+type InputDoc struct {
+	Key     string // empty for input as a whole
+	Comment string
+	Choices []string // if it is one of a few strings
+}
+
+// DescribeInput reads the comments and choices of input and its top-level fields.
+func (s *Spec) DescribeInput() ([]InputDoc, error) { return describeInput(s, struct{}{}) }
+
+var (
+	describeInput = define("input", (*Spec).describeInput)
+	handedOn      = define("handed on", (*Spec).handedOn)
+)
+
+func (s *Spec) describeInput(struct{}) ([]InputDoc, error) {
+	prog, err := program.Parse(program.NewSession(), s.Source, parser.ParseComments)
+	if err != nil {
+		return nil, err
+	}
+	values, err := prog.Pick([]program.Fact{s.supply("settings", s.Settings)}, nil)
+	if err != nil {
+		return nil, err
+	}
+	var docs []InputDoc
+	input := cuex.Child(values[0], "$input")
+	if text := comment(input); text != "" {
+		docs = append(docs, InputDoc{Comment: text})
+	}
+	for it, err := input.Fields(cue.Optional(true)); err == nil && it.Next(); {
+		docs = append(docs, InputDoc{it.Selector().Unquoted(), comment(it.Value()), stringChoices(it.Value())})
+	}
+	return docs, nil
+}
+
+func comment(v cue.Value) (text string) {
+	for _, group := range v.Doc() {
+		text += group.Text()
+	}
+	return strings.TrimSpace(text)
+}
+
+func stringChoices(v cue.Value) (texts []string) {
+	op, choices := v.Eval().Expr()
+	for _, choice := range choices {
+		text, err := choice.String()
+		if op != cue.OrOp || err != nil {
+			return nil
+		}
+		texts = append(texts, text)
+	}
+	return texts
+}
+
+// HandedOn lists the settings with which s starts runs of a lifecycle, whatever its own run's data.
+// A start whose lifecycle or settings depend on that data is left out.
+func (s *Spec) HandedOn(lifecycle string) ([]json.RawMessage, error) { return handedOn(s, lifecycle) }
+
+func (s *Spec) handedOn(lifecycle string) ([]json.RawMessage, error) {
+	var list []json.RawMessage
+	for _, b := range s.Blocks() {
+		for _, e := range b.Do {
+			if e.Effect != "run.start" {
+				continue
+			}
+			with, err := s.pickWith([]program.Fact{s.supply("settings", s.Settings)}, extend(b.Path, "do", e.Name, "with"))
+			if err != nil {
+				return nil, err
+			}
+			if name, _ := cuex.Child(with[0], "lifecycle").String(); name != lifecycle {
+				continue
+			}
+			if settings, err := cuex.Child(with[0], "settings").MarshalJSON(); err == nil {
+				list = append(list, settings)
+			}
+		}
+	}
+	return list, nil
+}

@@ -1,0 +1,155 @@
+package program
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/ast"
+	"cuelang.org/go/cue/build"
+	"cuelang.org/go/cue/cuecontext"
+	"cuelang.org/go/cue/token"
+
+	"github.com/machine/machine/spec/data"
+	"github.com/machine/machine/spec/internal/cuex"
+	"github.com/machine/machine/spec/internal/source"
+)
+
+// A Session is a CUE context and what has been compiled in it.
+type Session struct {
+	Context  *cue.Context
+	compiled map[string]*build.Instance // run data, by its JSON
+	objects  map[string]data.Object     // likewise
+}
+
+// NewSession starts empty. A session never frees what was built in it.
+func NewSession() *Session {
+	// With structure sharing, CUE can miss the fields behind a chain of references that it has not yet evaluated.
+	ctx := cuecontext.New(cuecontext.CUE_DEBUG("sharing=false"))
+	return &Session{Context: ctx, compiled: map[string]*build.Instance{}, objects: map[string]data.Object{}}
+}
+
+// A Fact is a value that the run supplies at a path of the spec.
+type Fact struct {
+	Path []string
+	JSON json.RawMessage
+	Refs []string // top-level fields that it is unified with; with these, JSON may be nil
+}
+
+// Pick evaluates the given paths of the spec, unified with facts, in their order. The spec is
+// an import of the expression, so CUE evaluates only what those paths need.
+// A label that starts with # names a definition.
+func (p *Program) Pick(facts []Fact, paths ...[]string) ([]cue.Value, error) {
+	known, imports := ast.NewStruct(), []*build.Instance{p.inst}
+	for _, f := range facts {
+		var value ast.Expr
+		if f.Refs == nil || f.JSON != nil {
+			var err error
+			if value, err = p.factExpr(f.JSON, &imports, 1); err != nil {
+				return nil, err
+			}
+		}
+		for _, name := range f.Refs {
+			known.Elts = append(known.Elts, &ast.Field{Label: ast.NewIdent(name), Value: ast.NewIdent("_")})
+			if value == nil {
+				value = ast.NewIdent(name)
+			} else {
+				value = ast.NewBinExpr(token.AND, value, ast.NewIdent(name))
+			}
+		}
+		for _, label := range slices.Backward(f.Path[1:]) {
+			value = ast.NewStruct(ast.NewString(label), value)
+		}
+		known.Elts = append(known.Elts, &ast.Field{Label: ast.NewString(f.Path[0]), Value: value})
+	}
+	picked := ast.NewStruct()
+	for i, path := range paths {
+		var expr ast.Expr = ast.NewIdent("whole")
+		for _, label := range path {
+			if strings.HasPrefix(label, "#") {
+				expr = ast.NewSel(expr, label)
+			} else {
+				expr = &ast.IndexExpr{X: expr, Index: ast.NewString(label)}
+			}
+		}
+		picked.Elts = append(picked.Elts, &ast.Field{Label: ast.NewString(strconv.Itoa(i)), Value: expr})
+	}
+	// A field or a let of the file would be evaluated whole; one of an inline struct is not.
+	inline := ast.NewStruct(ast.NewIdent("whole"), ast.NewBinExpr(token.AND, ast.NewIdent(source.OwnPackage), known), ast.NewIdent("picked"), picked)
+	file := &ast.File{Decls: []ast.Decl{importAll(imports), &ast.EmbedDecl{Expr: ast.NewSel(inline, "picked")}}}
+	inst := NewInstance("", "")
+	inst.Imports = imports
+	inst.AddSyntax(file)
+	root := p.Context.BuildInstance(inst)
+	if inst.Err != nil {
+		return nil, cuex.FromCUE(inst.Err, "", "")
+	}
+	values := make([]cue.Value, len(paths))
+	for i := range paths {
+		values[i] = cuex.Child(root, strconv.Itoa(i))
+	}
+	return values, nil
+}
+
+// largeFact is the size from which JSON is worth sparing the compiler.
+const largeFact = 200
+
+// split is data.Parse, once for each object.
+func (e *Session) split(raw json.RawMessage) (fields data.Object, err error) {
+	if fields = e.objects[string(raw)]; fields == nil {
+		fields, err = data.Parse(raw)
+		e.objects[string(raw)] = fields
+	}
+	return fields, err
+}
+
+// factExpr stands for raw. A step picks several times with much the same
+// data, so a large value, split to the given depth, is compiled once and imported.
+func (e *Session) factExpr(raw json.RawMessage, imports *[]*build.Instance, depth int) (ast.Expr, error) {
+	if len(raw) < largeFact {
+		return cuex.JSONExpr(raw)
+	}
+	inst := e.compiled[string(raw)]
+	if inst == nil {
+		inst = NewInstance("", fmt.Sprint("fact", len(e.compiled)))
+		inst.ImportPath = "machine.local/" + inst.PkgName
+		e.compiled[string(raw)] = inst
+		value, err := e.splitExpr(raw, &inst.Imports, depth)
+		if err != nil {
+			delete(e.compiled, string(raw))
+			return nil, err
+		}
+		inst.AddSyntax(&ast.File{Decls: []ast.Decl{&ast.Package{Name: ast.NewIdent(inst.PkgName)}, importAll(inst.Imports), &ast.Field{Label: ast.NewIdent("value"), Value: value}}})
+	}
+	if !slices.Contains(*imports, inst) {
+		*imports = append(*imports, inst)
+	}
+	return ast.NewSel(ast.NewIdent(inst.PkgName), "value"), nil
+}
+
+func (e *Session) splitExpr(raw json.RawMessage, imports *[]*build.Instance, depth int) (ast.Expr, error) {
+	if depth == 0 || raw[0] != '{' {
+		return cuex.JSONExpr(raw)
+	}
+	fields, err := data.Parse(raw)
+	lit := ast.NewStruct()
+	for _, m := range fields {
+		value, err := e.factExpr(m.Value, imports, depth-1)
+		if err != nil {
+			return nil, err
+		}
+		lit.Elts = append(lit.Elts, &ast.Field{Label: ast.NewString(m.Key), Value: value})
+	}
+	return lit, err
+}
+
+func importAll(instances []*build.Instance) *ast.ImportDecl {
+	decl := &ast.ImportDecl{}
+	for _, inst := range instances {
+		decl.Specs = append(decl.Specs, ast.NewImport(nil, inst.ImportPath))
+	}
+	return decl
+}

@@ -1,0 +1,99 @@
+package shape
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"cuelang.org/go/cue"
+	cueerrors "cuelang.org/go/cue/errors"
+
+	"github.com/machine/machine/spec/internal/cuex"
+	"github.com/machine/machine/spec/internal/fault"
+)
+
+// Complete encodes v, a schema unified with given data, or says which of the
+// data does not fit it.
+func Complete(v cue.Value, at string) (json.RawMessage, error) {
+	if v.Validate(cue.Concrete(true), cue.Final()) == nil {
+		if raw, err := v.MarshalJSON(); err == nil {
+			return raw, nil
+		}
+	}
+	var errs fault.List
+	Misfits(v, at, &errs)
+	if errs == nil {
+		_, err := v.MarshalJSON()
+		errs.Add("", "", "%s cannot be used: %v", at, err)
+	}
+	return nil, errs.Err()
+}
+
+// Misfits reports the innermost values of v that are in error.
+func Misfits(v cue.Value, at string, errs *fault.List) {
+	err := v.Validate(cue.Concrete(true), cue.Final())
+	if err == nil || len(*errs) >= maxMisfits {
+		return
+	}
+	before := len(*errs)
+	for i, e := range cuex.Elements(v) {
+		Misfits(e, fmt.Sprintf("%s[%d]", at, i), errs)
+	}
+	for it, err := v.Fields(); err == nil && it.Next(); {
+		if it.Selector().LabelType() == cue.StringLabel {
+			Misfits(it.Value(), strings.TrimPrefix(at+"."+it.Selector().Unquoted(), "."), errs)
+		}
+	}
+	if len(*errs) > before {
+		return
+	}
+	var reasons []string
+	for _, e := range cueerrors.Errors(err) {
+		if msg := cuex.Message(e); !strings.Contains(msg, "errors in empty disjunction") && !slices.Contains(reasons, msg) {
+			reasons = append(reasons, msg)
+		}
+	}
+	if slices.ContainsFunc(reasons, func(r string) bool { return strings.HasPrefix(r, "invalid value") }) {
+		// That a value is not also the default says nothing.
+		reasons = slices.DeleteFunc(reasons, func(r string) bool { return strings.HasPrefix(r, "conflicting values") })
+	}
+	reason := strings.Join(reasons, "; ")
+	switch given, allowed := alternatives(reasons); {
+	case strings.HasPrefix(reason, "incomplete value"), strings.HasPrefix(reason, "field is required"):
+		errs.Add("", "", "%s is missing", at)
+	case strings.HasSuffix(reason, `(out of bound =~"\\S")`):
+		errs.Add("", "", "%s cannot be blank", at)
+	case allowed != nil:
+		errs.Add("", fault.Suggest(given, allowed), "%s cannot be %q: it is one of %s", at, given, strings.Join(allowed, ", "))
+	default:
+		errs.Add("", "", "%s: %.400s", at, reason)
+	}
+}
+
+// alternatives reads CUE's one conflict per word of an enumeration, in which
+// the word that was given is the one that stands in all of them.
+func alternatives(reasons []string) (given string, allowed []string) {
+	count := map[string]int{}
+	var words []string
+	for _, r := range reasons {
+		var a, b string
+		if _, err := fmt.Sscanf(r, "conflicting values %q and %q", &a, &b); err != nil {
+			return "", nil
+		}
+		count[a]++
+		count[b]++
+		words = append(words, a, b)
+	}
+	if len(reasons) < 2 {
+		return "", nil
+	}
+	for _, w := range words {
+		if count[w] == len(reasons) {
+			given = w
+		} else {
+			allowed = append(allowed, w)
+		}
+	}
+	return given, allowed
+}

@@ -1,0 +1,92 @@
+// Package slice lets a step parse and compile only the text that it needs, so that its cost
+// follows the size of one state and not that of the lifecycle.
+//
+// A slice must mean what the whole does. Where that is not sure there is no plan, and the
+// whole is evaluated, which is always right.
+package slice
+
+import (
+	"strings"
+
+	"github.com/machine/machine/spec/internal/source"
+)
+
+// revision goes up with every change to what a plan holds, or to when one is made.
+// A plan of another revision is ignored.
+const revision = 2
+
+// A unit is a declaration that a slice can leave out.
+type unit struct {
+	File  int   `json:"f"`
+	Start int   `json:"s"`
+	End   int   `json:"e"`
+	Bare  bool  `json:"b,omitempty"` // the b of "a: b: 1", whose absence must leave a value behind
+	Needs []int `json:"n,omitempty"`
+}
+
+// A Plan says which units each part of a spec needs. The zero Plan leaves nothing out.
+type Plan struct {
+	Revision int              `json:"revision"`
+	Units    []unit           `json:"units"` // by file and start
+	Roots    map[string][]int `json:"roots"` // those at "" are always needed
+}
+
+// Applies reports whether s leaves anything out.
+func (s Plan) Applies() bool { return s.Revision == revision }
+
+// Roots names what evaluating path needs: a top-level field, or one state.
+func Roots(path []string) []string {
+	if path[0] == "states" && len(path) > 1 {
+		return []string{"states", "states." + path[1]}
+	}
+	return path[:1]
+}
+
+// Cut returns src without the units that roots do not need. Lines keep their numbers.
+func (s Plan) Cut(src source.Source, roots []string) source.Source {
+	if !s.Applies() {
+		return src
+	}
+	keep := make([]bool, len(s.Units))
+	var mark func([]int)
+	mark = func(ids []int) {
+		for _, id := range ids {
+			if !keep[id] {
+				keep[id] = true
+				mark(s.Units[id].Needs)
+			}
+		}
+	}
+	mark(s.Roots[""])
+	for _, root := range roots {
+		mark(s.Roots[root])
+	}
+
+	out := source.Source{Files: make([]source.File, len(src.Files))}
+	next := 0
+	for i, f := range src.Files {
+		var text strings.Builder
+		at, needed := 0, false
+		for ; next < len(s.Units) && s.Units[next].File == i; next++ {
+			u := s.Units[next]
+			needed = needed || keep[next]
+			if keep[next] || u.Start < at {
+				continue
+			}
+			text.WriteString(f.Text[at:u.Start])
+			if u.Bare {
+				text.WriteString("{}")
+			}
+			for range strings.Count(f.Text[u.Start:u.End], "\n") {
+				text.WriteByte('\n')
+			}
+			at = u.End
+		}
+		text.WriteString(f.Text[at:])
+		if f.Text = text.String(); !needed {
+			f.Text = ""
+		}
+		out.Files[i] = f
+	}
+	return out
+}

@@ -1,0 +1,68 @@
+package slice
+
+import (
+	"strings"
+
+	"cuelang.org/go/cue/ast"
+
+	"github.com/machine/machine/spec/internal/cuex"
+	"github.com/machine/machine/spec/internal/syntax"
+)
+
+// isOpaque reports whether d adds fields whose names cannot be read off it.
+func isOpaque[N ast.Node](d N) bool {
+	switch d := ast.Node(d).(type) {
+	case *ast.Field:
+		return cuex.LabelName(d) == ""
+	case *ast.Comprehension, *ast.EmbedDecl:
+		return true
+	}
+	return false
+}
+
+// stateTables finds the struct literals that are unified into states. One is a table
+// if it is seen from nowhere else, so that dropping one of its fields changes no other.
+func stateTables(x *syntax.Index) map[*ast.StructLit]bool {
+	uses := map[string][]ast.Node{}
+	for _, id := range x.Refs {
+		var ref ast.Node = id
+		if pkg, ok := syntax.ImportedPackage(id); ok {
+			if ref, ok = x.Parent[id].(*ast.SelectorExpr); !ok {
+				uses[wholeKey(pkg)] = append(uses[wholeKey(pkg)], id)
+				continue
+			}
+		}
+		if key, ok := x.TopLevel(ref); ok {
+			uses[key] = append(uses[key], ref)
+		}
+	}
+	tables := map[*ast.StructLit]bool{}
+	followed := map[string]bool{}
+	var collect func(e ast.Expr, sole bool)
+	follow := func(key string, sole bool) {
+		if followed[key] {
+			return
+		}
+		followed[key] = true
+		pkg, _, _ := strings.Cut(key, ".")
+		for _, f := range x.Top[key] {
+			collect(f.Value, sole && uses[wholeKey(pkg)] == nil)
+		}
+	}
+	collect = func(e ast.Expr, sole bool) {
+		for _, operand := range syntax.Operands(e) {
+			if lit, ok := operand.(*ast.StructLit); ok {
+				tables[lit] = sole
+				for _, d := range lit.Elts {
+					if embed, ok := d.(*ast.EmbedDecl); ok {
+						collect(embed.Expr, tables[lit])
+					}
+				}
+			} else if key, ok := x.TopLevel(operand); ok {
+				follow(key, sole && len(uses[key]) == 1)
+			}
+		}
+	}
+	follow(syntax.TopKey("", "states"), uses[syntax.TopKey("", "states")] == nil)
+	return tables
+}

@@ -1,0 +1,106 @@
+package syntax
+
+import (
+	"slices"
+
+	"cuelang.org/go/cue/ast"
+	"cuelang.org/go/cue/token"
+
+	"github.com/machine/machine/spec/internal/cuex"
+)
+
+// Reach visits n and all that it may read. Since a helper can be filled in from elsewhere, as a
+// fragment's parameters are, every helper of a name counts as read with it.
+func (x *Index) Reach(n ast.Node, visit func(ast.Node)) {
+	seen := map[ast.Node]bool{}
+	var walk func(ast.Node)
+	fields := func(list []*ast.Field) {
+		for _, f := range list {
+			walk(f.Value)
+		}
+	}
+	walk = func(n ast.Node) {
+		if seen[n] {
+			return
+		}
+		seen[n] = true
+		ast.Walk(n, func(n ast.Node) bool {
+			visit(n)
+			if key, ok := x.TopLevel(n); ok {
+				if id, bare := n.(*ast.Ident); !bare || IsReference(id, x.Parent[id]) {
+					fields(x.Top[key])
+				}
+			} else if id, ok := n.(*ast.Ident); ok && IsReference(id, x.Parent[id]) {
+				fields(x.Helpers[id.Name])
+				for _, def := range x.Definitions(id) {
+					walk(def)
+				}
+			}
+			return true
+		}, nil)
+	}
+	walk(n)
+}
+
+// IsRead reports whether anything may refer to the helper that fields declare.
+func (x *Index) IsRead(name string, fields []*ast.Field) bool {
+	if x.Selected[name] || slices.ContainsFunc(fields, func(f *ast.Field) bool { _, aliased := f.Label.(*ast.Alias); return aliased || f.Alias != nil }) {
+		return true
+	}
+	return slices.ContainsFunc(x.helperRefs[name], func(id *ast.Ident) bool {
+		return slices.ContainsFunc(x.Declarations(id), func(f *ast.Field) bool { return slices.Contains(fields, f) })
+	})
+}
+
+// FieldsNamed lists the declarations that a reference such as a.b.c names, as far as its text shows.
+func (x *Index) FieldsNamed(e ast.Expr) []*ast.Field { return x.fieldsNamed(e, 0) }
+
+func (x *Index) fieldsNamed(e ast.Expr, depth int) (found []*ast.Field) {
+	const deepest = 20 // references may run in a circle
+	if depth > deepest {
+		return nil
+	}
+	if id, ok := e.(*ast.Ident); ok {
+		if let, ok := id.Node.(*ast.LetClause); ok {
+			return x.fieldsNamed(let.Expr, depth+1)
+		}
+		return x.Declarations(id)
+	}
+	outer, name, ok := Selection(e)
+	if !ok {
+		return nil
+	}
+	var collect func(decls []ast.Decl)
+	collect = func(decls []ast.Decl) {
+		for _, d := range decls {
+			if f, ok := d.(*ast.Field); ok && cuex.LabelName(f) == name {
+				found = append(found, f)
+			} else if body := cuex.DeclBody(d); body != nil {
+				collect(body.Elts)
+			}
+		}
+	}
+	for _, f := range x.fieldsNamed(outer, depth+1) {
+		for _, operand := range Operands(f.Value) {
+			if lit, ok := operand.(*ast.StructLit); ok {
+				collect(lit.Elts)
+			}
+		}
+	}
+	return found
+}
+
+// Selection splits a.b or a["b"].
+func Selection(n ast.Node) (outer ast.Expr, name string, ok bool) {
+	switch e := n.(type) {
+	case *ast.SelectorExpr:
+		name, _, _ = ast.LabelName(e.Sel)
+		return e.X, name, true
+	case *ast.IndexExpr:
+		if lit, ok := e.Index.(*ast.BasicLit); ok && lit.Kind == token.STRING {
+			name, _, _ = ast.LabelName(lit)
+			return e.X, name, true
+		}
+	}
+	return nil, "", false
+}
