@@ -45,7 +45,8 @@ Evidence: _Checks & {
 		doc: "Picks the stage to start at."
 		let branches = [
 			for mode, m in #settings.modes for i, s in m.stages if i == 0 || #evidence.resume {
-				when: #job.mode == mode && (!#evidence.resume || i == len(m.stages)-1 || #vars.evidence[s.name] == _|_)
+				let due = !#evidence.resume || i == len(m.stages)-1 || #vars.evidence[s.name] == _|_
+				when: #job.mode == mode && due
 				to:   "\(mode).\(s.name)"
 			},
 		]
@@ -71,28 +72,34 @@ Evidence: _Checks & {
 			#stage: s
 
 			let redo = [for j, earlier in m.stages if j < i && earlier.again {earlier.name}]
-			_source: [for glob in #job.surface if !list.Contains(#job.tests, glob) {glob}]
-			_open: {for class, _ in _className {(class): list.Contains(s.differ, class) && !list.Contains(s.frozen, class)}}
-			instruct: strings.Join([
+			let source = [for glob in #job.surface if !list.Contains(#job.tests, glob) {glob}]
+			let open = [for class in s.differ if !list.Contains(s.frozen, class) {class}]
+			instruct: [
 				if #vars.note != "" {#vars.note},
 				if #evidence.lead != "" {#evidence.lead},
 				s.instruct,
 				"Work in \(#job.worktree)",
-				if len(s.differ) > 0 && len(_source) > 0 {"Surface: \(strings.Join(_source, " "))"},
-				if _open.tests {"Tests: \(strings.Join(#job.tests, " "))"},
+				if len(s.differ) > 0 && len(source) > 0 {"Surface: \(strings.Join(source, " "))"},
+				if list.Contains(open, "tests") {"Tests: \(strings.Join(#job.tests, " "))"},
 				"Check: \(#job.check)",
-				if s.want == "fail" && #job.expect == "" {"Then step `\(s.name)`; expect is text that the failing output holds."},
-				if s.want == "fail" && #job.expect != "" {"Then step `\(s.name)`. The failing output must hold: \(#job.expect)"},
+				if s.want == "fail" && #job.expect == "" {
+					"Then step `\(s.name)`; expect is text that the failing output holds."
+				},
+				if s.want == "fail" && #job.expect != "" {
+					"Then step `\(s.name)`. The failing output must hold: \(#job.expect)"
+				},
 				if s.want == "pass" {"Then step `\(s.name)`."},
-				for class in s.frozen for name in redo {"The \(_className[class]) are frozen; to change them, step `\(name)` again."},
-				if #evidence.trail != "" {#evidence.trail},
-			], "\n")
+				for class in s.frozen for name in redo {
+					"The \(_className[class]) are frozen; to change them, step `\(name)` again."
+				},
+				#evidence.trail,
+			]
 			scope: {
 				dir: #job.worktree
 				// A stage that can be claimed again keeps its files open.
 				write: list.Concat([
-					if _open.source {_source},
-					if _open.tests || len(redo) > 0 {list.Concat([#job.tests, #vars.scripts])},
+					if list.Contains(open, "source") {source},
+					if list.Contains(open, "tests") || len(redo) > 0 {list.Concat([#job.tests, #vars.scripts])},
 				])
 				no_read: #evidence.no_read
 			}
@@ -104,51 +111,9 @@ Evidence: _Checks & {
 		"\(mode).\(s.name).proved": {
 			#mode:  mode
 			#stage: s
-			next: [{to: [for j, later in m.stages if j > i {"\(mode).\(later.name)"}, #evidence.done][0]}]
-		}
-	}
-}
 
-// The events that claim the stage at an index, and the earlier ones that can be claimed again.
-Claims: {
-	#claims: {mode: string, stages: _, index: int, expect: string}
-	for j in list.Range(#claims.index, -1, -1) let claimed = #claims.stages[j] if j == #claims.index || claimed.again {
-		(claimed.name): {
-			if j < #claims.index {doc: "Proves \(claimed.name) anew."}
-			let state = "\(#claims.mode).\(claimed.name).\([if j < #claims.index {"re"}, ""][0])check"
-			if claimed.want == "fail" {
-				data: expect: =~"\\S" | *(#claims.expect & =~"\\S")
-				next: [{to: state, set: expect: data.expect}]
-			}
-			if claimed.want == "pass" {
-				next: [{to: state}]
-			}
-		}
-	}
-}
-
-// The events of the last stage, for a state or gate that comes after it in every mode.
-Reclaims: {
-	#reclaims: {modes: _, mode: string, expect: string}
-	_stages: [
-		for name, m in #reclaims.modes for i in list.Range(len(m.stages)-1, -1, -1) let s = m.stages[i] if s.again || i == len(m.stages)-1 {
-			{mode: name, event: s.name, fails: s.want == "fail", state: [if i < len(m.stages)-1 {"recheck"}, "check"][0]}
-		},
-	]
-	for event, _ in {for s in _stages {(s.event): true}} let stages = [for s in _stages if s.event == event {s}] {
-		(event): {
-			doc: "Proves \(event) anew."
-			when: list.Contains([for s in stages {s.mode}], #reclaims.mode)
-			data: {
-				for s in stages if s.fails {expect: =~"\\S" | *(#reclaims.expect & =~"\\S")}
-			}
-			next: [
-				for i, s in stages {
-					if i < len(stages)-1 {when: #reclaims.mode == s.mode}
-					to: "\(s.mode).\(event).\(s.state)"
-					if s.fails {set: expect: data.expect}
-				},
-			]
+			// A list, so that a spec can add to the branch.
+			next: [{to: *"\(mode).\(m.stages[i+1].name)" | #evidence.done}]
 		}
 	}
 }

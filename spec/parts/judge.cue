@@ -1,6 +1,9 @@
 package parts
 
-import "list"
+import (
+	"list"
+	"strings"
+)
 
 // Small functions: unify one with its inputs, and read out.
 
@@ -53,7 +56,7 @@ import "list"
 // The end of a message about a check: what it printed.
 #Output: {
 	result: _
-	out: [if result.output != "" {"\n\(result.output)"}, ""][0]
+	out:    strings.TrimSuffix("\n\(result.output)", "\n")
 }
 
 _className: {tests: "tests and their scripts", source: "production code"}

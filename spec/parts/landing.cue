@@ -1,9 +1,6 @@
 package parts
 
-import (
-	"list"
-	"strings"
-)
+import "list"
 
 // The state "merging" lands a commit. It merges and runs the oracle away from every checkout,
 // then fast-forwards the branch to what it tested; if the branch has moved it starts again.
@@ -35,14 +32,58 @@ Landing: {
 	merging: {
 		doc: "Tests the merge away from the main checkout, then fast-forwards."
 		let merged = do.merge.out
+		let miss = (#Miss & {result: do.oracle.out}).out
+		let facts = {
+			merge:     merged.status
+			onto:      merged.onto
+			commit:    merged.commit
+			conflicts: merged.conflicts.paths
+			oracle: [
+				if #job.oracle == "" {"none"},
+				if do.oracle.out == _|_ {"skipped"},
+				if do.oracle.out != _|_ if miss == "" {"passing"},
+				"failing",
+			][0]
+			failing: *do.oracle.out.failing | []
+			output: *do.oracle.out.output | ""
+		}
+		let back = {
+			#outcome: string
+			#why:     string
+			set: {landing: {facts, outcome: #outcome}, note: "Not landed: \(#why)."}
+			if #land.refuse {refuse: ["not landed: \(#why)", facts.output]}
+		}
+
 		do: {
 			merge: {
 				effect: "git.merge"
-				with: {dir: #job.main, branch: #job.into, commit: #land.commit, base: #land.base, message: #land.message}
+				with: {
+					dir:     #job.main
+					branch:  #job.into
+					commit:  #land.commit
+					base:    #land.base
+					message: #land.message
+				}
+				then: [
+					back & {
+						when:     merged.status == "rewound"
+						to:       #land.conflict
+						#outcome: "conflict"
+						#why:     "\(#job.into) no longer holds \(#land.base), on which the work is built; " +
+							"rebase the work with `git rebase --onto \(merged.onto) \(#land.base)`"
+					},
+					back & {
+						when:     merged.commit == ""
+						to:       #land.conflict
+						#outcome: "conflict"
+						#why:     "the work conflicts with \(#job.into) in \(merged.conflicts.text); " +
+							"merge \(#job.into) in the worktree, resolve and commit"
+					},
+				]
 			}
 			oracle: {
 				effect: "check"
-				when:   list.Contains(#land.retest, merged.status) && merged.commit != "" && #job.oracle != ""
+				when:   list.Contains(#land.retest, merged.status) && #job.oracle != ""
 				with: {
 					(#Check & {settings: #settings, vars: #vars}).out
 					command:  #job.oracle
@@ -52,61 +93,29 @@ Landing: {
 					setup:    #job.setup
 					tolerate: #job.known_red
 				}
+				then: [back & {
+					when:     miss != ""
+					to:       #land.red
+					#outcome: "red"
+					#why:     "merged with \(#job.into), the oracle \(miss); " +
+						"merge \(#job.into) in the worktree, and make it pass"
+				}]
 			}
 			land: {
 				effect: "git.land"
-				when:   merged.commit != "" && _miss == ""
 				with: {dir: #job.main, branch: #job.into, from: merged.onto, to: merged.commit}
 			}
 		}
-
-		_miss: [if do.oracle.out != _|_ {(#Miss & {result: do.oracle.out}).out}, ""][0]
-		_output: [if do.oracle.out != _|_ {(#Output & {result: do.oracle.out}).out}, ""][0]
-		_result: {
-			merge:     merged.status
-			onto:      merged.onto
-			commit:    merged.commit
-			conflicts: merged.conflicts.paths
-			oracle: [if #job.oracle == "" {"none"}, if do.oracle.out == _|_ {"skipped"}, if _miss == "" {"passing"}, "failing"][0]
-			failing: [if do.oracle.out != _|_ for name in do.oracle.out.failing {name}]
-			output: strings.TrimPrefix(_output, "\n")
-		}
-		_back: {
-			#outcome: string
-			#why:     string
-			set: {landing: {_result, outcome: #outcome}, note: "Not landed: \(#why)."}
-			if #land.refuse {refuse: "not landed: \(#why)\(_output)"}
-		}
-
+		let landed = do.land.out
 		next: [
-			{
-				when: merged.commit == ""
-				to:   #land.conflict
-				_back & {
-					#outcome: "conflict"
-					#why: [
-						if merged.status == "rewound" {
-							"\(#job.into) no longer holds \(#land.base), on which the work is built; rebase the work with `git rebase --onto \(merged.onto) \(#land.base)`"
-						},
-						"the work conflicts with \(#job.into) in \(merged.conflicts.text); merge \(#job.into) in the worktree, resolve and commit",
-					][0]
-				}
-			},
-			{
-				when: _miss != ""
-				to:   #land.red
-				_back & {#outcome: "red", #why: "merged with \(#job.into), the oracle \(_miss); merge \(#job.into) in the worktree, and make it pass"}
-			},
-			{when: do.land.out.status == "moved", to: "merging"},
+			{when: landed.status == "moved", to: "merging"},
 			if #land.blocked != _|_ {
-				when: do.land.out.status != "landed"
-				to:   #land.blocked
-				_back & {#outcome: "blocked", #why: do.land.out.problem}
+				back & {when: landed.status != "landed", to: #land.blocked, #outcome: "blocked", #why: landed.problem}
 			},
 			if #land.blocked == _|_ {
-				{when: do.land.out.status != "landed", deny: do.land.out.problem}
+				{when: landed.status != "landed", deny: landed.problem}
 			},
-			{to: #land.landed, set: landing: {_result, outcome: "landed"}},
+			{to: #land.landed, set: landing: {facts, outcome: "landed"}},
 		]
 	}
 }

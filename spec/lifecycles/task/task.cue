@@ -3,7 +3,6 @@ package task
 import (
 	"list"
 	"path"
-	"strings"
 
 	"github.com/machine/machine/spec/agents"
 	"github.com/machine/machine/spec/parts"
@@ -51,28 +50,38 @@ input: {
 
 vars: {
 	parts.Vars
+	into: *"" | string
+	base: *"" | string
+	// For policies to read.
 	main:     *"" | string
-	into:     *"" | string
-	base:     *"" | string
 	worktree: *"" | string
 }
 
 _mode:   settings.pairs[input.type]
 _branch: "task/\(run.id)"
-_tests: [if input.tests != _|_ {input.tests}, settings.tests][0]
+_tests:  *input.tests | settings.tests
+
+// A program that steps the run without the runtime may give no run.main.
+_main: *run.main | vars.main
+_worktree: (_Worktree & {#main: _main}).out
+_Worktree: {
+	#main: string
+	if settings.worktrees == "" {out: "\(#main).worktrees/\(run.id)"}
+	if settings.worktrees != "" {out: "\(path.Resolve(#main, settings.worktrees, "unix"))/\(run.id)"}
+}
 
 _job: {
-	main:     vars.main
+	main:     _main
 	into:     vars.into
 	base:     vars.base
-	worktree: vars.worktree
+	worktree: _worktree
 	branch:   _branch
 	mode:     _mode
 	check:    input.check
-	oracle: [if input.oracle != _|_ {input.oracle}, input.check][0]
-	setup: [if input.setup != _|_ {input.setup}, ""][0]
-	expect: [if input.expect != _|_ {input.expect}, ""][0]
-	source: [if input.source != _|_ {input.source}, []][0]
+	oracle:   *input.oracle | input.check
+	setup:    *input.setup | ""
+	if input.expect != _|_ {expect: input.expect}
+	source: *input.source | []
 	surface: list.Concat([input.surface, _tests])
 	tests: _tests
 }
@@ -80,19 +89,20 @@ _job: {
 summary: {
 	title:    input.title
 	mode:     _mode
-	worktree: vars.worktree
+	worktree: _worktree
 	branch:   _branch
 	if vars.commit != "" {commit: vars.commit}
 }
 
 drive: {
 	workers: settings.workers
-	stage: [for mode, m in settings.modes for s in m.stages if run.state == "\(mode).\(s.name)" {s.name}, run.state][0]
+	let stages = {for mode, m in settings.modes for s in m.stages {"\(mode).\(s.name)": s.name}}
+	stage: *stages[run.state] | run.state
 }
 
 on: abort: {
-	doc: "Ends the run, and keeps the worktree and its branch."
-	next: [{to: "aborted"}]
+	doc:  "Ends the run, and keeps the worktree and its branch."
+	next: "aborted"
 }
 
 states: parts.Worktree & parts.Evidence & parts.Commit & parts.Landing & parts.Cleanup & {
@@ -118,87 +128,12 @@ states: parts.Worktree & parts.Evidence & parts.Commit & parts.Landing & parts.C
 	}
 	#cleanup: done: "landed"
 
-	locating: {
-		doc: "Finds the main checkout, and checks the globs."
-		let here = do.checkout.out
-		do: {
-			checkout: effect: "git.checkout"
-			globs: {
-				effect: "git.changes"
-				when:   here.main_head != ""
-				with: {dir: here.main, tree: here.main_head, sets: surface: globs: _job.surface}
-			}
-		}
-		// A comma outside brackets, or a space after a star.
-		let joined = [for glob in _job.surface if glob =~ #"^([^{\[]|\{[^{}]*\}|\[[^\]]*\])*(,|\* )"# {glob}]
-		let folder = [if settings.worktrees != "" {path.Resolve(here.main, settings.worktrees, "unix")}, here.main + ".worktrees"][0]
-		next: [
-			{when: strings.ContainsAny(input.title, "\n\r"), invalid: "title is the commit's subject, so it must be one line"},
-			{when: here.problem != "", invalid: here.problem},
-			{when: here.main_head == "", invalid: "\(here.main) has no commit yet; make a first one"},
-			{when: here.main_branch == "", invalid: "\(here.main) is on no branch; switch to the one that the work is for"},
-			{when: do.globs.out.problem != "", invalid: do.globs.out.problem},
-			{when: len(joined) > 0, invalid: "\(strings.Join(joined, "; ")) looks like several globs; repeat the key for each, or write [,] or [ ] for a character of a name"},
-			{
-				to: "opening"
-				say: [if run.dir != here.root {"commands and globs start at the top of the checkout, not in \(run.dir)"}, ""][0]
-				set: {main: here.main, into: here.main_branch, base: here.main_head, worktree: "\(folder)/\(run.id)"}
-			},
-		]
-	}
-
-	landing: {
-		gate: {
-			ask: strings.Join([
-				"Land \(run.id) on \(vars.into): \(input.title)",
-				vars.stat,
-				for s in settings.modes[_mode].stages let proof = vars.evidence[s.name] for r in proof.runs {
-					let printing = [if proof.expect != _|_ {", printing: \(proof.expect)"}, ""][0]
-					strings.Replace("\(s.name): `\(r.command)` exits \(r.exit)\(printing)", "\n", "\\n", -1)
-				},
-				"To read it: git diff \(strings.SliceRunes(vars.evidence[vars.proved].base, 0, 12)) \(strings.SliceRunes(vars.commit, 0, 12))",
-			], "\n")
-			bind: {
-				effect: "git.changes"
-				with: {
-					dir:    vars.worktree
-					branch: _branch
-					base:   vars.commit
-					ignore: (parts.#Ignore & {"settings": settings, "vars": vars}).out
-				}
-			}
-			reject: {
-				data: reason: *"no reason was given" | string
-				next: [{to: "reworking", set: note: "Rejected: \(data.reason)"}]
-			}
-			on: parts.Reclaims & {#reclaims: {modes: settings.modes, mode: _mode, expect: _job.expect}}
-			on: rework: {
-				doc: "Withdraws the work, to change it and prove it again."
-				next: [{to: "reworking"}]
-			}
-		}
-		next: [{to: "merging"}]
-	}
-
 	landed: {
 		final: true
 		returns: {status: "landed", branch: vars.into, commit: vars.commit, head: vars.landing.commit}
 	}
 	aborted: {
 		final: true
-		returns: {status: "aborted", branch: _branch, worktree: vars.worktree}
+		returns: {status: "aborted", branch: _branch, worktree: _worktree}
 	}
 }
-
-rules: {
-	approved: {to: "merging", approved: "landing"}
-	merged: {to: "landed", through: "merging"}
-	proved: {to: "landing", through: _lastProofs}
-	begun: {to: "landing", through: [for mode, m in settings.modes {"\(mode).\(m.stages[0].name).proved"}]}
-	proved_anew: {from: "reworking", to: "landing", through: _lastProofs}
-	for mode, m in settings.modes for s in m.stages {
-		"\(mode).\(s.name)": {from: "\(mode).\(m.stages[0].name)", to: "landing", through: "\(mode).\(s.name).proved"}
-	}
-}
-
-_lastProofs: [for mode, m in settings.modes {"\(mode).\(m.stages[len(m.stages)-1].name).proved"}]

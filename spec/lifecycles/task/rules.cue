@@ -1,0 +1,15 @@
+package task
+
+rules: {
+	approved: {to: "merging", approved: "landing"}
+	merged: {to: "landed", through: "merging"}
+	proved: {to: "landing", through: _lastProofs}
+	begun: {to: "landing", through: [for mode, m in settings.modes {"\(mode).\(m.stages[0].name).proved"}]}
+	proved_anew: {from: "reworking", to: "landing", through: _lastProofs}
+	for mode, m in settings.modes for s in m.stages {
+		let stage = "\(mode).\(s.name)"
+		(stage): {from: "\(mode).\(m.stages[0].name)", to: "landing", through: "\(stage).proved"}
+	}
+}
+
+_lastProofs: [for mode, m in settings.modes {"\(mode).\(m.stages[len(m.stages)-1].name).proved"}]

@@ -1,0 +1,46 @@
+package parts
+
+// The state "cleaning" removes the worktree and its branch, and keeps the result in vars.cleanup.
+// It loses nothing: what it cannot remove safely stays, and problem says why.
+Cleanup: {
+	#job:      #Job
+	#settings: _
+	#vars:     _
+	#cleanup: {
+		// Whether to save work that has not landed under a ref, and remove it too.
+		discard: *false | bool
+		// A commit to leave the branch at, or "" to delete it.
+		rewind: *"" | string
+		done:   string
+	}
+
+	cleaning: {
+		doc: "Removes the worktree and its branch."
+		do: cleanup: {
+			effect: "git.cleanup"
+			with: {
+				dir:     #job.main
+				path:    #job.worktree
+				branch:  #job.branch
+				into:    #job.into
+				discard: #cleanup.discard
+				rewind:  #cleanup.rewind
+				ignore: (#Ignore & {settings: #settings, vars: #vars}).out
+				disposable: #settings.disposable
+			}
+		}
+		let out = do.cleanup.out
+		next: [{
+			to: #cleanup.done
+			set: cleanup: out
+			say: [
+				if out.problem != "" {"not cleaned up: \(out.problem)"},
+				if out.saved != "" {"the discarded work is saved as \(out.saved)"},
+				if out.leftovers != "" {"the worktree's uncommitted files are in \(out.leftovers)"},
+			]
+		}]
+	}
+}
+
+// The result of the effect git.cleanup.
+#Cleanup: {problem: string, removed: bool, branch_removed: bool, saved: string, leftovers: string}

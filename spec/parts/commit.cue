@@ -1,0 +1,43 @@
+package parts
+
+// The state "committing" commits exactly the tree that was proved last, into vars.commit.
+Commit: {
+	#job:      #Job
+	#settings: _
+	#vars:     _
+	#commit: {
+		message: string
+		// Whether to fold the worker's own commits into one if they hold a file that the tree
+		// does not. Leave it off where an earlier commit must stay in the history.
+		tidy: *false | bool
+		done: string
+		// Where a refusal by a hook leads, with vars.note.
+		refused: string
+	}
+
+	committing: {
+		doc: "Commits the tree that was proved."
+		let proof = #vars.evidence[#vars.proved]
+		do: commit: {
+			effect: "git.commit"
+			with: {
+				dir:     #job.worktree
+				branch:  #job.branch
+				tree:    proof.tree
+				message: #commit.message
+				ignore: (#Ignore & {settings: #settings, vars: #vars}).out
+				timeout: #settings.timeout
+				if #commit.tidy {tidy: proof.base}
+			}
+		}
+		next: [
+			{
+				when: do.commit.out.problem != ""
+				to:   #commit.refused
+				set: note: "The proved work could not be committed."
+				refuse: "nothing was committed: \(do.commit.out.problem)"
+			},
+			{to: #commit.done, set: commit: do.commit.out.commit},
+		]
+	}
+}
