@@ -37,6 +37,7 @@ _Checks: {
 			// A stage that is claimed again is proved without the work that came after it.
 			let again = !last && (stage.again && #vars.evidence[stage.name] != _|_ || #evidence.inherited)
 			let lines = {#settings.commands, check: #job.check, oracle: #job.oracle}
+			let commands = [for name in stage.run if lines[name] != "" {lines[name]}]
 			let comparison = {
 				dir:      #job.worktree
 				branch:   #job.branch
@@ -91,6 +92,7 @@ _Checks: {
 					then: [
 						back & {when: diff.problem != "", refuse: diff.problem},
 						back & {when: len(breaches.lines) > 0 && len(breaches.added) == 0, refuse: breaches.lines},
+						back & {when: len(commands) == 0, refuse: "\(stage.name) has no command to run"},
 					]
 				}
 
@@ -104,8 +106,7 @@ _Checks: {
 					effect: "check"
 					when:   do.without.out != _|_
 					with: {
-						let each = [for name in stage.run if lines[name] != "" {"(\n\(lines[name])\n)"}]
-						command: strings.Join(each, "\n")
+						command: strings.Join([for line in commands {"(\n\(line)\n)"}], "\n")
 						dir:     #job.worktree
 						tree:    do.without.out.tree
 						away:    true
@@ -163,10 +164,7 @@ _Checks: {
 
 			let ran = [for what in stage.run let out = do[what].out if out != _|_ {name: what, out}]
 			next: [
-				back & {
-					when: len(ran) == 0 || len(lacking) > 0
-					refuse: [if len(ran) == 0 {"\(stage.name) has no command to run"}, for line in lacking {line}]
-				},
+				if len(stage.needs) > 0 {back & {when: len(lacking) > 0, refuse: lacking}},
 				{
 					to: "\(here).proved"
 					set: {

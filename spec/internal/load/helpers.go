@@ -24,7 +24,7 @@ func (l *loader) findHelpers(owner cue.Value, path []string) {
 	for name, v := range cuex.Helpers(owner) {
 		origins := l.Origins(v)
 		h := eval.Helper{Owner: path, Name: name, Assertion: !l.IsRead(name, origins)}
-		if len(origins) == 0 || !h.Assertion && !constrains(origins) {
+		if len(origins) == 0 || !h.Assertion && (!constrains(origins) || l.IsTakenWhole(name)) {
 			continue
 		}
 		if slices.ContainsFunc(origins, l.reachesRun) {

@@ -44,7 +44,7 @@ func (x *Index) Reach(n ast.Node, visit func(ast.Node)) {
 
 // IsRead reports whether anything may refer to the helper that fields declare.
 func (x *Index) IsRead(name string, fields []*ast.Field) bool {
-	if x.Selected[name] || slices.ContainsFunc(fields, func(f *ast.Field) bool { _, aliased := f.Label.(*ast.Alias); return aliased || f.Alias != nil }) {
+	if x.Selected[name] || slices.ContainsFunc(fields, isAliased) {
 		return true
 	}
 	return slices.ContainsFunc(x.helperRefs[name], func(id *ast.Ident) bool {
@@ -103,4 +103,38 @@ func Selection(n ast.Node) (outer ast.Expr, name string, ok bool) {
 		}
 	}
 	return nil, "", false
+}
+
+// IsTakenWhole reports whether helpers of that name are only ever unified into regular fields, as a shared handler is.
+func (x *Index) IsTakenWhole(name string) bool { return x.isTakenWhole(name, map[string]bool{}) }
+
+func (x *Index) isTakenWhole(name string, seen map[string]bool) bool {
+	if seen[name] {
+		return true
+	}
+	seen[name] = true
+	return !x.Selected[name] && !slices.ContainsFunc(x.Helpers[name], isAliased) && !slices.ContainsFunc(x.helperRefs[name], func(id *ast.Ident) bool {
+		for n := x.Parent[id]; ; n = x.Parent[n] {
+			switch n := n.(type) {
+			case *ast.ParenExpr, *ast.EmbedDecl, *ast.StructLit, *ast.ListLit, *ast.Comprehension:
+			case *ast.BinaryExpr:
+				if n.Op != token.AND {
+					return true
+				}
+			case *ast.Field:
+				if cuex.IsHelper(n.Label) {
+					return !x.isTakenWhole(cuex.LabelName(n), seen)
+				}
+			case *ast.File:
+				return false
+			default:
+				return true
+			}
+		}
+	})
+}
+
+func isAliased(f *ast.Field) bool {
+	_, aliased := f.Label.(*ast.Alias)
+	return aliased || f.Alias != nil
 }
