@@ -3,11 +3,12 @@ VERSION     ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo 
 FUZZTIME    ?= 20s
 PLATFORMS   := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 API         := cmd/internal/tools/apicheck/released.txt
+CONCURRENT  := ./cmd/internal/app ./machine ./effects/internal/commands
 
 # Everything is tested as it ships. Only the race detector needs cgo.
 export CGO_ENABLED := 0
 
-.PHONY: build install demo test cover mutate fuzz lint fmt generate bench soak dist clean
+.PHONY: build install demo test race cover mutate fuzz lint fmt generate bench soak dist clean
 
 build:
 	go build -o .build/machine ./cmd/machine
@@ -18,8 +19,12 @@ install:
 demo: build
 	@sh docs/demo.sh .build/machine
 
-test:
+test: race
 	go test -timeout 30m ./...
+
+race:
+	@command -v "$$(go env CC)" >/dev/null || { echo 'skip race: the detector needs a C compiler'; exit 0; }; \
+	set -x; CGO_ENABLED=1 go test -race $(CONCURRENT)
 
 cover:
 	go test -timeout 30m ./testscript -run 'TestScenarios/^$(LIFECYCLE)$$' -branches '$(LIFECYCLE)'

@@ -63,3 +63,44 @@ func ExampleRuntime() {
 	fmt.Println(report.Run, report.Phase, string(report.View.Returns), err)
 	// Output: greeter-1 final {"said":"world"} <nil>
 }
+
+// A program adds an effect of its own with a handler and a schema, which specs are checked against.
+func ExampleOptions_effects() {
+	dir, err := os.MkdirTemp("", "example")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	type ticket struct {
+		Number int `json:"number"`
+	}
+	open := machine.Func(func(_ context.Context, _ machine.Request, with struct{ Title string }) (ticket, error) {
+		return ticket{len(with.Title)}, nil
+	})
+	r, err := machine.Open(machine.Place{Dir: dir, Root: dir, State: dir}, machine.Options{
+		Handlers: map[string]machine.Handler{"ticket.open": open},
+		Effects:  spec.Effects{"ticket.open": `with: title!: string, out: number: int`},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer r.Close()
+
+	for _, field := range []string{"nubmer", "number"} {
+		sp, err := r.Load(spec.Source{Files: []spec.File{{Name: "report.cue", Text: `name: "report", initial: "filing"
+states: filing: {
+	do: t: {effect: "ticket.open", with: title: "It broke"}
+	next: [{to: "filed", say: "ticket \(do.t.out.` + field + `)"}]
+}
+states: filed: final: true`}}})
+		if err != nil {
+			fmt.Println(err)
+			continue
+		}
+		report, err := r.Start(context.Background(), machine.Launch{Spec: sp})
+		fmt.Println(report.Says, err)
+	}
+	// Output:
+	// report.cue:4:47: do.t.out has no field "nubmer"; did you mean "number"?
+	// [ticket 8] <nil>
+}

@@ -53,6 +53,7 @@ func builtin(t *testing.T, name string) *spec.Graph {
 
 func TestScenarios(t *testing.T) {
 	runner := build(t, "")
+	runner.inspect = compareWithWhole
 	var (
 		mu      sync.Mutex
 		results []Result

@@ -50,7 +50,15 @@ func (s *scenario) setup(env *script.Env) error {
 		"GIT_CEILING_DIRECTORIES="+filepath.Dir(s.work),
 	)
 	env.Vars = append(env.Vars, s.Env...)
-	env.Defer(func() { s.readTrace(trace) })
+	env.Defer(func() {
+		if s.readTrace(trace); s.inspect == nil {
+			return
+		}
+		if err := s.inspect(s.work); err != nil {
+			s.result.Failed = true
+			s.result.Log += fmt.Sprintf("FAIL: %v\n", err)
+		}
+	})
 
 	err := errors.Join(
 		s.addFixtures(),

@@ -30,6 +30,8 @@ type Runner struct {
 	Verbose bool          // log every line, not only the part that failed
 	Keep    bool          // keep the scratch folder, and name it in the log
 	Timeout time.Duration // for one scenario; zero means five minutes
+
+	inspect func(work string) error // given the scratch folder at the end, by this project's own tests
 }
 
 // A Result is what came of one scenario.

@@ -1,8 +1,7 @@
 package main
 
 import (
-	"fmt"
-
+	"github.com/machine/machine/cmd/internal/app"
 	"github.com/machine/machine/machine"
 )
 
@@ -24,7 +23,7 @@ Example:
 	machine approve T1 --key ~/.ssh/id_ed25519_sk`
 }
 
-func (c approveCmd) Run(a *app) error { return c.decide(a, machine.Approve) }
+func (cmd approveCmd) Run(c *console) error { return cmd.decide(c, machine.Approve) }
 
 type rejectCmd struct{ decision }
 
@@ -36,39 +35,29 @@ Example:
 	machine reject T1 reason='Keep the header row'`
 }
 
-func (c rejectCmd) Run(a *app) error { return c.decide(a, machine.Reject) }
+func (cmd rejectCmd) Run(c *console) error { return cmd.decide(c, machine.Reject) }
 
-func (d decision) decide(a *app, kind machine.InputKind) error {
-	data, err := d.read(a)
+func (d decision) decide(c *console, kind machine.InputKind) error {
+	data, err := d.read(c)
 	if err != nil {
 		return err
 	}
-	r, err := a.runtime()
-	if err != nil {
+	prepared, err := c.Prepare(d.ID, kind, data)
+	return d.take(c, prepared, err)
+}
+
+// An authority is how a command shows that a person stands behind it.
+type authority struct {
+	Key string `placeholder:"FILE" help:"Sign as an approver: an SSH private key, or the .pub of one in ssh-agent."`
+	Seq *int   `placeholder:"N" help:"Decide only if the run is still at this seq."`
+}
+
+// take is given what preparing a decision gave.
+func (a authority) take(c *console, d *app.Decision, err error) error {
+	if d == nil {
 		return err
+	} else if err != nil {
+		return c.show(d.Run, err)
 	}
-	report, err := r.Status(d.ID)
-	if report.Run == "" {
-		return err
-	}
-	c := machine.Command{Run: d.ID, Input: machine.Input{Kind: kind, Data: data}, Seq: &report.Seq}
-	// No one should be asked about a decision that cannot be taken.
-	if err := r.Try(report.Snapshot, c.Input); err != nil {
-		return a.show(report, err)
-	}
-	subject := report.View.Ask
-	if report.NeedsConsent() {
-		intent := report.Work.Intent
-		subject = fmt.Sprintf("Effect %s may already have run. Approving runs it again; rejecting takes it as failed.\n%s %s", intent.Name, intent.Effect, intent.With)
-	}
-	if report.Signed && report.Phase == machine.AtGate {
-		subject += describeBound(r, report.Snapshot)
-	}
-	if data != nil {
-		subject += fmt.Sprintf("\n\nYou give: %s", data)
-	}
-	if err := d.authorize(a, &c, report, heading(report)+"\n\n"+subject, false); err != nil {
-		return a.show(report, err)
-	}
-	return a.show(r.Send(a.ctx, c))
+	return c.show(c.Decide(c.ctx, d, app.Authority{Presence: app.Terminal, Key: a.Key, Prompts: c.stderr, Seq: a.Seq}))
 }

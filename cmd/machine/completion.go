@@ -1,14 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"embed"
-	"os"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/alecthomas/kong"
 
+	"github.com/machine/machine/cmd/internal/view"
 	"github.com/machine/machine/machine"
 	"github.com/machine/machine/spec"
 )
@@ -30,14 +31,9 @@ Example, for ~/.bashrc, ~/.zshrc (after compinit) and config.fish:
 	machine completion fish | source`
 }
 
-func (c completionCmd) Run(a *app) error {
-	script, err := completionScripts.ReadFile("completion/machine." + c.Shell)
-	if a.json {
-		a.printJSON(map[string]string{"script": string(script)})
-	} else {
-		a.say("%s", script)
-	}
-	return err
+func (cmd completionCmd) Run(c *console) error {
+	script, err := completionScripts.ReadFile("completion/machine." + cmd.Shell)
+	return c.show(view.Script{Script: string(script)}, err)
 }
 
 // completeCmd is what the scripts call. It prints the words that may stand in the place of its last one.
@@ -45,9 +41,9 @@ type completeCmd struct {
 	Words []string `arg:"" sep:"none"`
 }
 
-func (c completeCmd) Run(a *app, ctx *kong.Context) error {
-	typed := c.Words[len(c.Words)-1]
-	words := candidates(a, ctx.Model.Node, c.Words[:len(c.Words)-1], strings.HasPrefix(typed, "-"))
+func (cmd completeCmd) Run(c *console, ctx *kong.Context) error {
+	typed := cmd.Words[len(cmd.Words)-1]
+	words := candidates(c, ctx.Model.Node, cmd.Words[:len(cmd.Words)-1], strings.HasPrefix(typed, "-"))
 	slices.Sort(words)
 	for _, word := range slices.Compact(words) {
 		// A file or a spec can bring a name that a shell would read as code.
@@ -55,21 +51,21 @@ func (c completeCmd) Run(a *app, ctx *kong.Context) error {
 			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_.-=", r)
 		})
 		if plain && strings.HasPrefix(word, typed) {
-			a.say("%s", word)
+			c.say(word)
 		}
 	}
 	return nil
 }
 
 // candidates follows the words before the cursor through the command table.
-func candidates(a *app, node *kong.Node, before []string, wantFlag bool) (words []string) {
+func candidates(c *console, node *kong.Node, before []string, wantFlag bool) (words []string) {
 	var args []string
 	var open *kong.Flag // its value comes next
 	for _, word := range before {
 		switch i := slices.IndexFunc(node.Children, func(n *kong.Node) bool { return n.Name == word }); {
 		case open != nil && word == "=": // bash splits --id=T1 in three
 		case open != nil:
-			if open.Short == 'C' && os.Chdir(word) != nil {
+			if open.Short == 'C' && c.enter(word) != nil {
 				return nil
 			}
 			open = nil
@@ -87,15 +83,15 @@ func candidates(a *app, node *kong.Node, before []string, wantFlag bool) (words 
 	}
 	switch {
 	case open != nil:
-		return values(a, node.Name, open.Value, args)
+		return values(c, node.Name, open.Value, args)
 	case wantFlag:
 		for _, f := range slices.Concat(node.AllFlags(true)...) {
 			words = append(words, "--"+f.Name)
 		}
 	case len(args) < len(node.Positional):
-		return values(a, node.Name, node.Positional[len(args)], args)
+		return values(c, node.Name, node.Positional[len(args)], args)
 	case len(node.Positional) > 0 && node.Positional[len(node.Positional)-1].IsCumulative():
-		return values(a, node.Name, node.Positional[len(node.Positional)-1], args)
+		return values(c, node.Name, node.Positional[len(node.Positional)-1], args)
 	case len(args) == 0:
 		for _, child := range node.Children {
 			if !child.Hidden {
@@ -107,33 +103,25 @@ func candidates(a *app, node *kong.Node, before []string, wantFlag bool) (words 
 }
 
 // values lists what an argument or a flag can be. An error leaves the list empty.
-func values(a *app, command string, v *kong.Value, args []string) (words []string) {
-	r, err := a.runtime()
+func values(c *console, command string, v *kong.Value, args []string) (words []string) {
 	switch {
 	case v.Enum != "":
 		return v.EnumSlice()
 	case command == "eject":
 		return spec.Builtins()
-	case err != nil:
 	case v.Name == "lifecycle":
-		return append(spec.Builtins(), spec.Names(os.DirFS(r.Place.Root))...)
+		words, _ = c.Lifecycles()
 	case v.Name == "run":
-		moves := []string{"step", "approve", "reject", "drive", "migrate"}
-		reports, _, _ := r.Runs(machine.Filter{Unfinished: slices.Contains(moves, command)})
-		for _, report := range reports {
-			if command != "approve" && command != "reject" || report.Phase == machine.AtGate || report.NeedsConsent() {
-				words = append(words, report.Run)
-			}
-		}
+		return runIDs(c, command)
 	case len(args) == 0 || v.Flag != nil:
 	case command == "start":
-		if sp, err := a.load(args[0]); err == nil {
+		if sp, err := c.Lifecycle(args[0]); err == nil {
 			return keys(sp.Input)
 		}
 	default:
-		report, _ := r.Status(args[0])
-		for _, offer := range report.Offers {
-			decision := report.Phase == machine.AtGate && (offer.Event == "approve" || offer.Event == "reject")
+		run, _ := c.Status(args[0])
+		for _, offer := range cmp.Or(run, &view.Run{}).Offers() {
+			decision := run.Phase == machine.AtGate && (offer.Event == "approve" || offer.Event == "reject")
 			switch {
 			case v.Name == "event" && !decision:
 				words = append(words, offer.Event)
@@ -143,6 +131,17 @@ func values(a *app, command string, v *kong.Value, args []string) (words []strin
 		}
 	}
 	return words
+}
+
+// runIDs lists the runs that a command can be about.
+func runIDs(c *console, command string) (ids []string) {
+	list, _ := c.Runs(!slices.Contains([]string{"step", "approve", "reject", "drive", "migrate"}, command))
+	for _, run := range cmp.Or(list, &view.Runs{}).Runs {
+		if command != "approve" && command != "reject" || run.NeedsPerson() {
+			ids = append(ids, run.Run)
+		}
+	}
+	return ids
 }
 
 func keys(args spec.Args) (words []string) {

@@ -1,12 +1,5 @@
 package main
 
-import (
-	"os"
-	"path/filepath"
-
-	"github.com/machine/machine/spec"
-)
-
 type ejectCmd struct {
 	Builtin string `arg:"" name:"lifecycle" help:"The name of a built-in."`
 }
@@ -19,18 +12,6 @@ Example:
 	machine eject task`
 }
 
-func (c ejectCmd) Run(a *app) error {
-	root, err := a.root()
-	if err != nil {
-		return err
-	}
-	files, err := spec.Eject(c.Builtin)
-	if err != nil {
-		return err
-	}
-	dir := filepath.Join(root, spec.Folder, c.Builtin)
-	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
-		return taken(relative(dir))
-	}
-	return a.create(dir, files, "edit the copy, then run `machine vet "+c.Builtin+"`")
+func (cmd ejectCmd) Run(c *console) error {
+	return c.show(c.Eject(cmd.Builtin))
 }

@@ -3,7 +3,9 @@ package main
 import (
 	"io"
 
+	"github.com/machine/machine/cmd/internal/app"
 	"github.com/machine/machine/cmd/internal/harness"
+	"github.com/machine/machine/cmd/internal/hook"
 )
 
 // maxEventSize is far above any file that an agent writes in one call.
@@ -21,24 +23,19 @@ Example:
 	machine hook claude <event.json`
 }
 
-func (c hookCmd) Run(a *app) error {
-	h, err := harness.Named(c.Harness)
+func (cmd hookCmd) Run(c *console) error {
+	h, err := harness.Named(cmd.Harness)
 	if err != nil {
-		return invalid("%v", err)
+		return app.Invalid("%v", err)
 	}
-	now, err := clock()
+	input, _ := io.ReadAll(io.LimitReader(c.stdin, maxEventSize)) // what is cut short does not parse
+	answer, err := hook.Handle(c.ctx, c.App, h, input)
 	if err != nil {
-		a.warn("warning: %v", err) // exit 2 would block every stop
-		return nil
-	}
-	input, _ := io.ReadAll(io.LimitReader(a.stdin, maxEventSize)) // what is cut short does not parse
-	answer, err := h.Hook(a.ctx, input, harness.Host{Open: a.open, Now: now()})
-	if err != nil {
-		return invalid("%v; the tool call is blocked, so try it again", err)
+		return app.Invalid("%v; the tool call is blocked, so try it again", err)
 	}
 	for _, text := range answer.Warnings {
-		a.warn("warning: %s", text)
+		c.warn("warning: " + text)
 	}
-	_, err = a.stdout.Write(answer.Reply)
+	_, err = c.stdout.Write(answer.Reply)
 	return err
 }

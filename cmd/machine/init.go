@@ -1,18 +1,6 @@
 package main
 
-import (
-	_ "embed"
-	"path/filepath"
-
-	"github.com/machine/machine/spec"
-)
-
-var (
-	//go:embed starter/example.cue
-	starterSpec string
-	//go:embed starter/example.txtar
-	starterScenario string
-)
+import "github.com/machine/machine/cmd/internal/app"
 
 type initCmd struct {
 	Harness []string `enum:"claude,codex,gemini" placeholder:"NAME" help:"Install the hooks and skills for claude, codex or gemini instead."`
@@ -30,18 +18,12 @@ Example:
 	machine init --harness claude,codex`
 }
 
-func (c initCmd) Run(a *app) error {
-	root, err := a.root()
+func (cmd initCmd) Run(c *console) error {
 	switch {
-	case err != nil:
-		return err
-	case len(c.Harness) > 0:
-		return c.setUp(a, root)
-	case c.Remove:
-		return invalid("--remove needs --harness claude, codex or gemini")
+	case len(cmd.Harness) > 0:
+		return c.show(c.SetUp(cmd.Harness, cmd.Remove))
+	case cmd.Remove:
+		return app.Invalid("--remove needs --harness claude, codex or gemini")
 	}
-	return a.create(filepath.Join(root, spec.Folder), []spec.File{
-		{Name: "example.cue", Text: starterSpec},
-		{Name: "tests/example.txtar", Text: starterScenario},
-	}, "read them, then run `machine vet` and `machine test --cover`")
+	return c.show(c.Init())
 }

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -10,11 +11,14 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
-	"time"
 
 	"github.com/alecthomas/kong"
+	"golang.org/x/term"
 
+	"github.com/machine/machine/cmd/internal/app"
+	"github.com/machine/machine/cmd/internal/watchdog"
 	"github.com/machine/machine/effects"
 	"github.com/machine/machine/machine"
 )
@@ -57,25 +61,39 @@ func main() {
 	effects.Init()
 	// Most calls end before a collection would pay for itself.
 	debug.SetGCPercent(400)
-	limitMemory()
+	watchdog.Init()
 	os.Exit(run(os.Args[1:]))
 }
 
 func run(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
-	a := &app{ctx: ctx, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, json: slices.Contains(args, "--json")}
-	defer a.close()
+	var stored atomic.Bool
+	c := &console{ctx: ctx, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, json: slices.Contains(args, "--json"),
+		App: app.App{Getenv: os.Getenv, Stored: func() { stored.Store(true) }}}
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		c.Progress = c.stderr
+	}
+	watchdog.Guard(func(err *machine.Error) {
+		if stored.Load() {
+			err.Code, err.Hint = machine.Fault, err.Hint+"; `machine status` shows how far the run has come"
+		}
+		os.Exit(c.exit(err))
+	})
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}
-	time.AfterFunc(50*time.Millisecond, func() {
-		if args[0] != "vet" { // which keeps most of what it allocates
-			debug.SetGCPercent(150)
-		}
-		a.watch()
-	})
-	return a.exit(a.dispatch(args))
+	c.enter("")
+	return c.exit(c.dispatch(args))
+}
+
+// enter makes dir, if one is given, the folder of the process and of its use cases.
+func (c *console) enter(dir string) error {
+	if err := os.Chdir(cmp.Or(dir, ".")); err != nil && dir != "" {
+		return app.Invalid("-C: %v", err)
+	}
+	c.Dir, _ = syscall.Getwd() // if the folder is gone, a use case that needs it says so
+	return nil
 }
 
 // newParser knows only the command that args name, if they name one:
@@ -96,24 +114,24 @@ func newParser(c *cli, stdout, stderr io.Writer, args ...string) *kong.Kong {
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))...)
 }
 
-func (a *app) dispatch(args []string) error {
+func (c *console) dispatch(args []string) error {
 	// A hook runs before every tool call, and need not pay for building the parser.
 	if len(args) == 2 && args[0] == "hook" && !strings.HasPrefix(args[1], "-") {
-		return hookCmd{args[1]}.Run(a)
+		return hookCmd{args[1]}.Run(c)
 	}
-	var c cli
-	parser := newParser(&c, a.stdout, a.stderr, args...)
+	var line cli
+	parser := newParser(&line, c.stdout, c.stderr, args...)
 	command, err := parser.Parse(flagsFirst(parser.Model.Node, args))
 	if err != nil {
 		return &machine.Error{Code: machine.Invalid, Message: err.Error(), Hint: usageHint(err)}
 	}
-	a.json = c.JSON
-	for _, dir := range c.Dirs {
-		if err := os.Chdir(dir); err != nil && dir != "" {
-			return invalid("-C: %v", err)
+	c.json = line.JSON
+	for _, dir := range line.Dirs {
+		if err := c.enter(dir); err != nil {
+			return err
 		}
 	}
-	return command.Run(a)
+	return command.Run(c)
 }
 
 func usageHint(err error) string {

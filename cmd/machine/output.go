@@ -1,101 +1,85 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"strings"
-	"unicode"
+	"io"
+	"reflect"
 
-	"github.com/machine/machine/machine"
-	"github.com/machine/machine/spec"
+	"github.com/machine/machine/cmd/internal/app"
+	"github.com/machine/machine/cmd/internal/view"
 )
 
 // Results go to stdout. Errors and hints go to stderr, in lower case after the
 // program's name. With --json, stdout is one object, which holds the error too.
 
-func invalid(format string, args ...any) error {
-	return &machine.Error{Code: machine.Invalid, Message: fmt.Sprintf(format, args...)}
+// A console is what every command's Run receives.
+type console struct {
+	app.App
+	ctx            context.Context
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	json           bool
+	printed        bool // the one JSON object is out
 }
 
-func refused(hint, format string, args ...any) error {
-	return &machine.Error{Code: machine.Refused, Message: fmt.Sprintf(format, args...), Hint: hint}
-}
+// A warner is a result with something to say on stderr.
+type warner interface{ Warnings(json bool) []string }
 
-// A failure is an error as JSON shows it.
-type failure struct {
-	machine.Error
-	Faults spec.Errors `json:"faults,omitempty"` // each fault of a spec or of data
-}
-
-func failureOf(err error) *failure {
-	if err == nil {
-		return nil
+// show prints a use case's result, if it gave one, and passes its error on.
+func (c *console) show(result view.Result, err error) error {
+	if v := reflect.ValueOf(result); !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() {
+		return err
 	}
-	f := &failure{Error: machine.Error{Code: machine.CodeOf(err), Message: err.Error()}}
-	if e, ok := errors.AsType[*machine.Error](err); ok {
-		f.Hint = e.Hint
+	if w, ok := result.(warner); ok {
+		for _, line := range w.Warnings(c.json) {
+			c.warn(line)
+		}
 	}
-	f.Faults, _ = errors.AsType[spec.Errors](err)
-	return f
+	if c.json {
+		return cmp.Or(c.printJSON(result), err)
+	} else if text := result.Text(); text != "" {
+		c.say(text)
+	}
+	return err
 }
 
 // exit reports err, and gives the exit status that goes with it.
-func (a *app) exit(err error) int {
-	f := failureOf(err)
+func (c *console) exit(err error) int {
+	f := view.FailureOf(err)
 	if f == nil {
 		return 0
 	}
-	if a.json && !a.printed {
-		a.printJSON(struct {
-			Error *failure `json:"error"`
-		}{f})
+	if c.json && !c.printed {
+		c.printJSON(view.Failed{Error: f})
 	}
-	faults := f.Faults
-	if faults == nil {
-		faults = spec.Errors{{Message: f.Message, Hint: f.Hint}}
+	for _, line := range f.Lines() {
+		c.warn(line)
 	}
-	for _, e := range faults {
-		a.warn("%s", e.String())
-		if e.Hint != "" {
-			a.warn("hint: %s", e.Hint)
-		}
-	}
-	switch f.Code {
-	case machine.Invalid:
-		return 2
-	case machine.Refused, machine.Stale:
-		return 3
-	}
-	return 1
+	return f.ExitStatus()
 }
 
-func (a *app) printJSON(v any) {
-	enc := json.NewEncoder(a.stdout)
+func (c *console) printJSON(result view.Result) error {
+	enc := json.NewEncoder(resultWriter{c})
 	enc.SetEscapeHTML(false)
-	enc.Encode(v)
-	a.printed = true
+	return enc.Encode(result)
 }
 
-// say prints one line or paragraph of a result.
-func (a *app) say(format string, args ...any) {
-	fmt.Fprintln(a.stdout, printable(fmt.Sprintf(format, args...)))
+// A resultWriter is stdout. Once it has been written to, no error object may follow.
+type resultWriter struct{ *console }
+
+func (w resultWriter) Write(p []byte) (int, error) {
+	w.printed = true
+	return w.stdout.Write(p)
 }
 
-func (a *app) warn(format string, args ...any) {
-	fmt.Fprintln(a.stderr, "machine: "+printable(fmt.Sprintf(format, args...)))
+// say prints lines of a result, unless that is to be JSON.
+func (c *console) say(text string) {
+	if !c.json {
+		fmt.Fprintln(c.stdout, view.Printable(text))
+	}
 }
 
-// printable keeps users' text and commands' output from steering a terminal.
-func printable(text string) string {
-	return strings.Map(func(c rune) rune {
-		if c != '\n' && c != '\t' && (unicode.IsControl(c) || unicode.Is(unicode.Bidi_Control, c)) {
-			return unicode.ReplacementChar
-		}
-		return c
-	}, strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n"))
-}
-
-func indent(text string) string {
-	return "  " + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n  ")
-}
+func (c *console) warn(text string) { fmt.Fprintln(c.stderr, "machine: "+view.Printable(text)) }

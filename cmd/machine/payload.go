@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/machine/machine/cmd/internal/app"
 	"github.com/machine/machine/effects/document"
 	"github.com/machine/machine/spec/data"
 )
@@ -20,10 +21,10 @@ type payload struct {
 	Data  string   `placeholder:"FILE" help:"Read data as JSON, YAML or a fenced block; - is stdin. A key=value wins over it."`
 }
 
-func (p payload) read(a *app) (json.RawMessage, error) {
+func (p payload) read(c *console) (json.RawMessage, error) {
 	var fields data.Object
 	if p.Data != "" {
-		text, err := a.readInput(p.Data)
+		text, err := c.readInput(p.Data)
 		if err != nil {
 			return nil, err
 		}
@@ -32,7 +33,7 @@ func (p payload) read(a *app) (json.RawMessage, error) {
 			fields, err = data.Parse(raw)
 		}
 		if err != nil {
-			return nil, invalid("--data %s: %v", p.Data, err)
+			return nil, app.Invalid("--data %s: %v", p.Data, err)
 		}
 	}
 	var keys []string
@@ -41,9 +42,9 @@ func (p payload) read(a *app) (json.RawMessage, error) {
 		key, value, ok := strings.Cut(pair, "=")
 		switch {
 		case !ok || slices.Contains(strings.Split(key, "."), ""):
-			return nil, invalid("%q is not of the form key=value; quote a value that has spaces or *", pair)
+			return nil, app.Invalid("%q is not of the form key=value; quote a value that has spaces or *", pair)
 		case !utf8.ValidString(pair):
-			return nil, invalid("the value of %q is not UTF-8 text", key)
+			return nil, app.Invalid("the value of %q is not UTF-8 text", key)
 		case values[key] == nil:
 			keys = append(keys, key)
 		}
@@ -51,7 +52,7 @@ func (p payload) read(a *app) (json.RawMessage, error) {
 	}
 	for _, key := range keys {
 		if i := slices.IndexFunc(keys, func(k string) bool { return strings.HasPrefix(k, key+".") }); i >= 0 {
-			return nil, invalid("%s is given both whole and in part, as %s", key, keys[i])
+			return nil, app.Invalid("%s is given both whole and in part, as %s", key, keys[i])
 		}
 		value := values[key][0]
 		if len(values[key]) > 1 {
@@ -59,7 +60,7 @@ func (p payload) read(a *app) (json.RawMessage, error) {
 		}
 		var err error
 		if fields, err = put(fields, strings.Split(key, "."), value); err != nil {
-			return nil, invalid("cannot set %s: in --data it is %v", key, err)
+			return nil, app.Invalid("cannot set %s: in --data it is %v", key, err)
 		}
 	}
 	if fields == nil {
@@ -83,30 +84,30 @@ func put(o data.Object, path []string, value json.RawMessage) (data.Object, erro
 }
 
 // openInput opens a file that the command line names, or stdin for "-".
-func (a *app) openInput(name string) (io.ReadCloser, error) {
+func (c *console) openInput(name string) (io.ReadCloser, error) {
 	if name == "-" {
-		return io.NopCloser(a.stdin), nil
+		return io.NopCloser(c.stdin), nil
 	}
 	f, err := os.Open(name)
 	if err != nil {
-		return nil, invalid("%v", err)
+		return nil, app.Invalid("%v", err)
 	}
 	return f, nil
 }
 
 // readInput reads all of what openInput opens, within the limit.
-func (a *app) readInput(name string) ([]byte, error) {
-	in, err := a.openInput(name)
+func (c *console) readInput(name string) ([]byte, error) {
+	in, err := c.openInput(name)
 	if err != nil {
 		return nil, err
 	}
 	defer in.Close()
 	text, err := io.ReadAll(io.LimitReader(in, maxInputSize+1))
 	if err != nil {
-		return nil, invalid("%v", err)
+		return nil, app.Invalid("%v", err)
 	}
 	if len(text) > maxInputSize {
-		return nil, invalid("%s is larger than the limit of %d MiB", name, maxInputSize>>20)
+		return nil, app.Invalid("%s is larger than the limit of %d MiB", name, maxInputSize>>20)
 	}
 	return text, nil
 }

@@ -1,10 +1,10 @@
 package main
 
 import (
-	"encoding/json"
-	"fmt"
+	"io"
 
-	"github.com/machine/machine/effects/returns"
+	"github.com/machine/machine/cmd/internal/app"
+	"github.com/machine/machine/cmd/internal/view"
 )
 
 type returnCmd struct {
@@ -22,63 +22,20 @@ Example:
 	machine return --check reply.txt --format rune-execute`
 }
 
-func (c returnCmd) Run(a *app) error {
-	if (c.ID == "") == (c.Check == "") {
-		return invalid("give either a run, or --check FILE --format LIFECYCLE")
+func (cmd returnCmd) Run(c *console) error {
+	if (cmd.ID == "") == (cmd.Check == "") {
+		return app.Invalid("give either a run, or --check FILE --format LIFECYCLE")
+	} else if cmd.ID != "" {
+		result, err := c.Return(cmd.ID)
+		if r, ok := result.(view.Return); ok && !c.json { // byte for byte, as programs read it
+			_, err = io.WriteString(c.stdout, r.Block)
+			return err
+		}
+		return c.show(result, err)
 	}
-	if c.Check != "" {
-		return c.check(a)
-	}
-	r, err := a.runtime()
+	reply, err := c.readInput(cmd.Check)
 	if err != nil {
 		return err
 	}
-	report, err := r.Status(c.ID)
-	if report.Run == "" {
-		return err
-	}
-	if report.View.Returns == nil {
-		return a.show(report, refused("", "run %s has no return: only a final state that declares one does", c.ID))
-	}
-	sp, err := r.Pinned(report.Spec)
-	if err != nil {
-		return err
-	}
-	block, err := returns.Print(sp.Format, report.View.Returns)
-	if err != nil {
-		return err
-	}
-	if a.json {
-		a.printJSON(struct {
-			runJSON
-			Block string `json:"block"`
-		}{toJSON(report, nil), block})
-		return nil
-	}
-	_, err = fmt.Fprint(a.stdout, block)
-	return err
-}
-
-func (c returnCmd) check(a *app) error {
-	text, err := a.readInput(c.Check)
-	if err != nil {
-		return err
-	}
-	sp, err := a.load(c.Format)
-	if err != nil {
-		return err
-	}
-	fields, tokens, err := returns.Check(sp, text)
-	if err != nil {
-		return err
-	}
-	if a.json {
-		a.printJSON(struct {
-			Returns json.RawMessage `json:"returns"`
-			Tokens  int             `json:"tokens"`
-		}{fields, tokens})
-	} else {
-		a.say("ok: a %s return of about %d tokens", sp.Name, tokens)
-	}
-	return nil
+	return c.show(c.CheckReturn(cmd.Format, reply))
 }

@@ -1,7 +1,5 @@
 package main
 
-import "github.com/machine/machine/machine"
-
 type startCmd struct {
 	Lifecycle string `arg:"" help:"A name in .machine/, a built-in, or a path."`
 	payload
@@ -17,14 +15,10 @@ Example:
 	    check='go test ./csv' surface='csv/**'`
 }
 
-func (c startCmd) Run(a *app) error {
-	data, err := c.read(a)
+func (cmd startCmd) Run(c *console) error {
+	data, err := cmd.read(c)
 	if err != nil {
 		return err
 	}
-	sp, err := a.load(c.Lifecycle)
-	if err != nil {
-		return err
-	}
-	return a.show(a.opened.Start(a.ctx, machine.Launch{Spec: sp, Run: c.ID, Data: data}))
+	return c.show(c.Start(c.ctx, cmd.Lifecycle, cmd.ID, data))
 }

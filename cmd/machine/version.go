@@ -1,6 +1,10 @@
 package main
 
-import "runtime/debug"
+import (
+	"runtime/debug"
+
+	"github.com/machine/machine/cmd/internal/view"
+)
 
 type versionCmd struct{}
 
@@ -10,18 +14,10 @@ func (versionCmd) Help() string {
 	machine version --json`
 }
 
-func (versionCmd) Run(a *app) error {
+func (versionCmd) Run(c *console) error {
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
 		info = &debug.BuildInfo{Main: debug.Module{Version: "unknown"}}
 	}
-	if a.json {
-		a.printJSON(struct {
-			Version string `json:"version"`
-			Go      string `json:"go"`
-		}{info.Main.Version, info.GoVersion})
-	} else {
-		a.say("machine %s", info.Main.Version)
-	}
-	return nil
+	return c.show(view.Version{Version: info.Main.Version, Go: info.GoVersion}, nil)
 }

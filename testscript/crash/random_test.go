@@ -3,6 +3,7 @@ package crash
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -77,29 +78,11 @@ func replay(t *testing.T, sp *spec.Spec, from machine.Snapshot, inputs []machine
 func replayAll(t *testing.T, state string) {
 	for _, rec := range recordings(t, state) {
 		replay(t, rec.spec, machine.Snapshot{}, rec.inputs, rec.snapshot)
-		replay(t, unsliced(t, rec.spec), machine.Snapshot{}, rec.inputs, rec.snapshot)
 	}
-}
-
-// unsliced is sp without the plan by which a step parses only part of it.
-func unsliced(t *testing.T, sp *spec.Spec) *spec.Spec {
-	compiled, err := sp.Compiled()
-	if err != nil {
-		t.Fatal(err)
-	}
-	fields, err := data.Parse(compiled)
-	if err != nil || fields.Get("slicing") == nil {
-		t.Fatalf("the compiled spec has no slicing: %v", err)
-	}
-	whole, err := spec.Restore(sp.Source, fields.With("slicing", []byte("{}")).JSON())
-	if err != nil {
-		t.Fatal(err)
-	}
-	return whole
 }
 
 // sendRandomEvents leaves a real run at each of its pauses, with events that no person approves.
-// Effects answer with what they gave somewhere in the real run, or with an error.
+// Effects answer with what they gave in the real run, or with an error.
 func sendRandomEvents(t *testing.T, state string) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, rec := range recordings(t, state) {
@@ -107,8 +90,7 @@ func sendRandomEvents(t *testing.T, state string) {
 		m := monkey{Rand: random, rec: rec, results: map[string][]json.RawMessage{}}
 		for i, in := range rec.inputs[1:] {
 			if in.Kind == machine.Result {
-				effect := trail[i].Work.Intent.Effect
-				m.results[effect] = append(m.results[effect], in.Data)
+				m.results[site(trail[i])] = append(m.results[site(trail[i])], in.Data)
 			}
 		}
 		accepted := 0
@@ -121,6 +103,9 @@ func sendRandomEvents(t *testing.T, state string) {
 				in, _ := stored(t, m.input(s))
 				next, entry, err := machine.Step(rec.spec, s, in)
 				if err != nil {
+					if _, broken := errors.AsType[spec.Errors](err); broken && fits(rec.spec, s, in) {
+						t.Errorf("in %s, %s takes %s, but: %v", s.Node, in.Event, in.Data, err)
+					}
 					continue
 				}
 				for _, move := range entry.Moves {
@@ -140,6 +125,21 @@ func sendRandomEvents(t *testing.T, state string) {
 	}
 }
 
+// site names the effect that s waits for, in whatever state.
+func site(s machine.Snapshot) string { return s.Work.Intent.Effect + " " + s.Work.Intent.Name }
+
+// fits reports whether in is an event whose payload the schema takes.
+func fits(sp *spec.Spec, s machine.Snapshot, in machine.Input) bool {
+	b := sp.Table().Handler(s.Node, in.Event)
+	if in.Kind != machine.Event || b == nil {
+		return false
+	} else if b.Args == nil {
+		return true
+	}
+	_, err := sp.Accept(slices.Concat(b.Path, []string{"data"}), s.Facts(), in.Data)
+	return err == nil
+}
+
 type monkey struct {
 	*rand.Rand
 	rec     recording
@@ -153,7 +153,7 @@ func (m monkey) input(s machine.Snapshot) machine.Input {
 	if s.Work != nil && m.IntN(8) > 0 {
 		if in.Kind = machine.Resume; s.Phase == machine.Running {
 			in.Kind, in.Error = machine.Result, "it broke"
-			if known := m.results[s.Work.Intent.Effect]; known != nil && m.IntN(8) > 0 {
+			if known := m.results[site(s)]; known != nil && m.IntN(8) > 0 {
 				in.Data, in.Error = pick(m, known), ""
 			}
 		}

@@ -24,7 +24,7 @@ func (d *driver) await(ctx context.Context) error {
 		}
 		var ready []*driver
 		for _, id := range report.WaitingFor {
-			child, err := d.rt.Status(id)
+			child, err := d.store.Status(id)
 			if err != nil {
 				return err
 			}
@@ -32,7 +32,7 @@ func (d *driver) await(ctx context.Context) error {
 				continue
 			}
 			if children[id] == nil {
-				children[id] = &driver{crew: d.crew, parent: d, Outcome: Outcome{Report: child}}
+				children[id] = &driver{crew: d.crew, parent: d, outcome: outcome{Report: child}}
 			}
 			// Only a wait can have ended since a child last stopped.
 			if c := children[id]; c.Stop == "" || c.Stop == Awaiting {

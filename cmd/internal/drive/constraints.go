@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -21,7 +20,7 @@ func (d *driver) constrain(ctx context.Context) error {
 		return err
 	}
 	for _, phrase := range declared {
-		if env := d.plan.Constraints[phrase].Env; env != "" && os.Getenv(env) == "1" && !slices.Contains(given, phrase) {
+		if env := d.plan.Constraints[phrase].Env; env != "" && d.app.Getenv(env) == "1" && !slices.Contains(given, phrase) {
 			given = append(given, phrase)
 		}
 	}
@@ -35,7 +34,7 @@ func (d *driver) constrain(ctx context.Context) error {
 		}
 		for _, in := range inputs {
 			// A constraint that cannot be applied must stop the drive, refused or not.
-			if _, err := d.rt.Send(ctx, machine.Command{Run: d.Run, Input: in}); err != nil {
+			if _, err := d.store.Send(ctx, d.Run, in); err != nil {
 				return fmt.Errorf("constraint %q: %w", phrase, err)
 			}
 		}

@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/machine/machine/cmd/internal/app"
+	"github.com/machine/machine/cmd/internal/view"
 	"github.com/machine/machine/machine"
 	"github.com/machine/machine/spec"
 )
@@ -43,16 +45,12 @@ type Options struct {
 	Timeout     time.Duration // for the whole drive; likewise
 	Jobs        int           // workers at once
 
-	CallerVariables []string // those that name the driver's conversation
-
-	Open   func() (*machine.Runtime, error) // called for each run that is driven
-	Brief  func(machine.Report) string      // a worker's standard input
-	Print  func(line string)                // called after each turn, one call at a time
-	Output io.Writer                        // for all that workers print
+	Print  func(line string) // called after each turn, one call at a time
+	Output io.Writer         // for all that workers print
 }
 
-// An Outcome is where a drive left a run, and why.
-type Outcome struct {
+// An outcome is where a drive left a run, and why.
+type outcome struct {
 	machine.Report
 	spec.DriveOut
 	Stage  string   // the one that would come next
@@ -63,6 +61,8 @@ type Outcome struct {
 // A crew is what all the runs of one drive share.
 type crew struct {
 	Options
+	app      app.App
+	ran      []string      // what has been printed
 	seats    chan struct{} // one for each worker at work
 	printing sync.Mutex
 }
@@ -70,31 +70,50 @@ type crew struct {
 // A driver drives one run.
 type driver struct {
 	*crew
-	Outcome
-	rt      *machine.Runtime
+	outcome
+	store   *app.Store
 	plan    spec.Drive
 	parent  *driver
 	checked bool // the recheck has been sent since the last turn
 	resumed int  // the seq at which it was last resumed
 }
 
-// Run drives a run, and its children while it awaits them.
-// It returns an error only if the drive could not go on; the run can then be driven again.
-func Run(ctx context.Context, run string, opts Options) (Outcome, error) {
-	d := &driver{crew: &crew{Options: opts, seats: make(chan struct{}, opts.Jobs)}}
-	err := d.drive(ctx, run)
-	return d.Outcome, err
+// Run drives a run, and its children while it awaits them. After an error it can be driven again.
+// The result is nil if the drive did not begin.
+func Run(ctx context.Context, a app.App, run string, opts Options) (*view.Drive, error) {
+	if opts.Jobs < 1 || opts.Turns < 0 || opts.Timeout < 0 {
+		return nil, app.Invalid("--jobs, --turns and --timeout must be positive")
+	}
+	d := &driver{crew: &crew{Options: opts, app: a, ran: []string{}, seats: make(chan struct{}, opts.Jobs)}}
+	var err error
+	if d.store, err = a.Store(); err != nil {
+		return nil, err
+	}
+	defer d.store.Close()
+	err = d.drive(ctx, run)
+	switch {
+	case d.Stop == "":
+		return nil, err
+	case err == nil && d.Stop == Interrupted:
+		err = &machine.Error{Code: machine.Fault, Message: d.Detail}
+	case d.Stop == NoProgress || d.Stop == Turns || d.Stop == Timeout:
+		err = &machine.Error{Code: machine.Refused, Message: d.Detail, Hint: "`machine drive " + run + "` goes on from here"}
+	}
+	return &view.Drive{Run: d.store.Show(d.Report, err), Drive: view.DriveStop{Stop: d.Stop, Detail: d.Detail, Stage: d.Stage,
+		Stages: append([]string{}, d.Stages...), Constraints: append([]string{}, d.DriveOut.Constraints...), Ran: d.ran, Report: d.Lines}}, err
 }
 
 func (d *driver) drive(ctx context.Context, run string) (err error) {
-	if d.rt, err = d.Open(); err != nil {
-		return err
+	if d.parent != nil { // children are driven at once, so each has a connection of its own
+		if d.store, err = d.app.Store(); err != nil {
+			return err
+		}
+		defer d.store.Close()
 	}
-	defer d.rt.Close()
 	if err := d.read(run); err != nil {
 		return err
 	}
-	lock, err := d.rt.Reserve(run)
+	lock, err := d.store.Reserve(run)
 	if err != nil {
 		return err
 	}
@@ -133,10 +152,10 @@ func (d *driver) stop(why, format string, args ...any) {
 
 // read takes the run afresh from the store.
 func (d *driver) read(run string) (err error) {
-	if d.Report, err = d.rt.Status(run); err != nil {
+	if d.Report, err = d.store.Status(run); err != nil {
 		return err
 	}
-	sp, err := d.rt.Pinned(d.Spec)
+	sp, err := d.store.Pinned(d.Spec)
 	if err == nil {
 		d.plan, err = sp.Drive(d.Facts(), d.DriveOut)
 	}
@@ -145,7 +164,7 @@ func (d *driver) read(run string) (err error) {
 }
 
 func (d *driver) report() error {
-	sp, err := d.rt.Pinned(d.Spec)
+	sp, err := d.store.Pinned(d.Spec)
 	if err == nil {
 		d.Lines, err = sp.DriveReport(d.Facts(), d.DriveOut)
 	}
@@ -154,7 +173,7 @@ func (d *driver) report() error {
 
 // send gives the run an input. A refusal is the lifecycle's business, and shows in the run.
 func (d *driver) send(ctx context.Context, in machine.Input) (machine.Report, error) {
-	report, err := d.rt.Send(ctx, machine.Command{Run: d.Run, Input: in})
+	report, err := d.store.Send(ctx, d.Run, in)
 	if machine.CodeOf(err) == machine.Refused {
 		err = nil
 	}

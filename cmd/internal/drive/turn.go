@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/machine/machine/cmd/internal/app"
+	"github.com/machine/machine/cmd/internal/view"
 	"github.com/machine/machine/effects"
 	"github.com/machine/machine/machine"
 )
@@ -32,7 +34,7 @@ func (d *driver) next(ctx context.Context, lock *os.File) (err error) {
 		d.checked = true
 		_, err = d.send(ctx, machine.Input{Kind: machine.Event, Event: d.plan.Recheck})
 	case d.Phase == machine.AtGate:
-		d.stop(Gate, "run %s waits for a person at the gate of %s", d.Run, d.Node.State)
+		d.stop(Gate, "run %s %s", d.Run, d.Situation())
 	case d.Phase == machine.Awaiting:
 		err = d.await(ctx)
 	case d.plan.Hold != "":
@@ -68,7 +70,7 @@ func (d *driver) turn(ctx context.Context, lock *os.File) error {
 	if err := d.read(d.Run); err != nil {
 		return err
 	}
-	sp, err := d.rt.Pinned(d.Spec)
+	sp, err := d.store.Pinned(d.Spec)
 	if err != nil {
 		return err
 	}
@@ -77,7 +79,8 @@ func (d *driver) turn(ctx context.Context, lock *os.File) error {
 		return err
 	}
 	d.printing.Lock()
-	d.Print(cmp.Or(line, fmt.Sprintf("%s: ran %s, now %s", d.Run, stage, d.Node)))
+	d.ran = append(d.ran, cmp.Or(line, fmt.Sprintf("%s: ran %s, now %s", d.Run, stage, d.Node)))
+	d.Print(d.ran[len(d.ran)-1])
 	d.printing.Unlock()
 	if d.Node != before.Node || d.Phase != before.Phase || !bytes.Equal(d.Vars, before.Vars) {
 		return nil
@@ -106,17 +109,17 @@ func (d *driver) work(ctx context.Context, lock *os.File) (exit int, err error) 
 	dir = machine.Request{Dir: d.Dir}.Path(dir)
 	env := []string{"MACHINE_RUN=" + d.Run, "MACHINE_STAGE=" + d.Stage}
 	// A worker is not the conversation that drives it.
-	for _, name := range d.CallerVariables {
+	for _, name := range app.CallerVariables() {
 		env = append(env, name+"=")
 	}
 	// The worker must find this program and this store from its own folder.
-	if there, err := machine.Locate(dir, ""); err != nil || there.State != d.rt.Place.State || os.Getenv("MACHINE_STATE") != "" {
-		env = append(env, "MACHINE_STATE="+d.rt.Place.State)
+	if there, err := machine.Locate(dir, ""); err != nil || there.State != d.store.Place.State || d.app.Getenv("MACHINE_STATE") != "" {
+		env = append(env, "MACHINE_STATE="+d.store.Place.State)
 	}
 	if self, err := os.Executable(); err == nil {
-		env = append(env, "PATH="+os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(self))
+		env = append(env, "PATH="+d.app.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(self))
 	}
-	exit, _, err = effects.Shell{Line: d.worker(d.Stage), Dir: dir, Env: env, Stdin: d.Brief(d.Report),
+	exit, _, err = effects.Shell{Line: d.worker(d.Stage), Dir: dir, Env: env, Stdin: view.Brief(d.Report),
 		Stdout: d.Output, Stderr: d.Output, Lock: lock}.Run(ctx)
 	return exit, err
 }

@@ -1,5 +1,4 @@
-// Package harness brings lifecycles to coding agents: it answers their hooks,
-// installs those in a project's settings, and writes skills.
+// Package harness describes the programs of coding agents: where each keeps its settings, and how it talks to hooks.
 package harness
 
 import (
@@ -11,106 +10,109 @@ import (
 type Harness struct {
 	Name string
 	// Where a project keeps its hooks and its skills.
-	settings, skills string
-	comments         bool // the settings may hold comments
-	timeout          int  // of a hook, in the harness's own unit
-	events           []subscription
-	advice           string
-	project          string // the variable that names the project's folder
+	Settings, Skills string
+	Comments         bool // the settings may hold comments
+	Timeout          int  // of a hook, in the harness's own unit
+	Events           []Subscription
+	Advice           string
+	Project          string // the variable that names the project's folder
 
-	plainDecision bool // a denial is {"decision": "deny"} at every event
-	answersStop   bool // a stop that may go ahead needs an object too
+	PlainDecision bool // a denial is {"decision": "deny"} at every event
+	AnswersStop   bool // a stop that may go ahead needs an object too
 }
 
-// A subscription is an event that we listen to.
-type subscription struct {
-	name  string
-	kind  kind
-	tools []tool
+// A Subscription is an event that we listen to.
+type Subscription struct {
+	Name  string
+	Kind  Kind
+	Tools []Tool
 }
 
-// A kind says what an event asks.
-type kind int
+// A Kind says what an event asks.
+type Kind int
 
 const (
-	ignored kind = iota
-	beforeTool
-	stopping
-	workerStopping
-	starting
+	Ignored Kind = iota
+	BeforeTool
+	Stopping
+	WorkerStopping
+	Starting
 )
 
-// A tool is one that we judge.
-type tool struct {
-	name string
-	use  use
+// A Tool is one that we judge.
+type Tool struct {
+	Name string
+	Use  Use
 }
 
-// A use is what a tool does with its input.
-type use int
+// A Use is what a tool does with its input.
+type Use int
 
 const (
-	writes use = iota + 1
-	reads
-	patches
-	runs
-	asks
-	handsBack
+	Writes Use = iota + 1
+	Reads
+	Patches
+	Runs
+	Asks
+	HandsBack
 )
 
 // Named returns the harness that a command line names.
 func Named(name string) (Harness, error) {
 	switch name {
 	case "claude":
-		return Harness{Name: name, settings: ".claude/settings.json", skills: ".claude/skills", timeout: 30, project: "CLAUDE_PROJECT_DIR",
-			advice: "start Claude Code anew, and look at /hooks",
-			events: []subscription{
-				{"PreToolUse", beforeTool, []tool{{"Edit", writes}, {"MultiEdit", writes}, {"Write", writes}, {"NotebookEdit", writes},
-					{"Read", reads}, {"Grep", reads}, {"Bash", runs}, {"PowerShell", runs}, {"Monitor", runs},
-					{"AskUserQuestion", asks}, {"SubagentHandback", handsBack}}},
-				{"Stop", stopping, nil}, {"SubagentStop", workerStopping, nil}, {"SessionStart", starting, nil},
+		return Harness{Name: name, Settings: ".claude/settings.json", Skills: ".claude/skills", Timeout: 30, Project: "CLAUDE_PROJECT_DIR",
+			Advice: "start Claude Code anew, and look at /hooks",
+			Events: []Subscription{
+				{"PreToolUse", BeforeTool, []Tool{{"Edit", Writes}, {"MultiEdit", Writes}, {"Write", Writes}, {"NotebookEdit", Writes},
+					{"Read", Reads}, {"Grep", Reads}, {"Bash", Runs}, {"PowerShell", Runs}, {"Monitor", Runs},
+					{"AskUserQuestion", Asks}, {"SubagentHandback", HandsBack}}},
+				{"Stop", Stopping, nil}, {"SubagentStop", WorkerStopping, nil}, {"SessionStart", Starting, nil},
 			}}, nil
 	case "codex":
-		return Harness{Name: name, settings: ".codex/hooks.json", skills: ".agents/skills", timeout: 30, answersStop: true,
-			advice: "trust the hooks in Codex's /hooks; until then it skips them",
-			events: []subscription{
-				{"PreToolUse", beforeTool, []tool{{"Bash", runs}, {"apply_patch", patches}}},
-				{"Stop", stopping, nil}, {"SubagentStop", workerStopping, nil}, {"SessionStart", starting, nil},
+		return Harness{Name: name, Settings: ".codex/hooks.json", Skills: ".agents/skills", Timeout: 30, AnswersStop: true,
+			Advice: "trust the hooks in Codex's /hooks; until then it skips them",
+			Events: []Subscription{
+				{"PreToolUse", BeforeTool, []Tool{{"Bash", Runs}, {"apply_patch", Patches}}},
+				{"Stop", Stopping, nil}, {"SubagentStop", WorkerStopping, nil}, {"SessionStart", Starting, nil},
 			}}, nil
 	case "gemini":
-		return Harness{Name: name, settings: ".gemini/settings.json", skills: ".gemini/skills", comments: true, timeout: 30_000, plainDecision: true,
-			advice: "start Gemini CLI anew",
-			events: []subscription{
-				{"BeforeTool", beforeTool, []tool{{"write_file", writes}, {"replace", writes}, {"read_file", reads}, {"run_shell_command", runs}}},
+		return Harness{Name: name, Settings: ".gemini/settings.json", Skills: ".gemini/skills", Comments: true, Timeout: 30_000, PlainDecision: true,
+			Advice: "start Gemini CLI anew",
+			Events: []Subscription{
+				{"BeforeTool", BeforeTool, []Tool{{"write_file", Writes}, {"replace", Writes}, {"read_file", Reads}, {"run_shell_command", Runs}}},
 				// No event follows its compaction, so each prompt gets the reminder.
-				{"AfterAgent", stopping, nil}, {"SessionStart", starting, nil}, {"BeforeAgent", starting, nil},
+				{"AfterAgent", Stopping, nil}, {"SessionStart", Starting, nil}, {"BeforeAgent", Starting, nil},
 			}}, nil
 	}
 	return Harness{}, fmt.Errorf("unknown harness %q: it is claude, codex or gemini", name)
 }
 
-func (h Harness) subscription(event string) subscription {
-	for _, s := range h.events {
-		if s.name == event {
+// Subscription is the zero one for an event that we do not listen to.
+func (h Harness) Subscription(event string) Subscription {
+	for _, s := range h.Events {
+		if s.Name == event {
 			return s
 		}
 	}
-	return subscription{}
+	return Subscription{}
 }
 
-func (s subscription) use(name string) use {
-	for _, t := range s.tools {
-		if t.name == name {
-			return t.use
+// Use is zero for a tool that we do not judge.
+func (s Subscription) Use(name string) Use {
+	for _, t := range s.Tools {
+		if t.Name == name {
+			return t.Use
 		}
 	}
 	return 0
 }
 
-func (s subscription) matcher() string {
+// Matcher is the pattern of the tools, as settings write it.
+func (s Subscription) Matcher() string {
 	var names []string
-	for _, t := range s.tools {
-		names = append(names, t.name)
+	for _, t := range s.Tools {
+		names = append(names, t.Name)
 	}
 	return strings.Join(names, "|")
 }

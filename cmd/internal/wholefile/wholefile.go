@@ -58,3 +58,14 @@ func target(path string) string {
 	}
 	return path
 }
+
+// Put is [Write] for text at hand, and makes the file's folder if need be.
+func Put(path string, text []byte) error {
+	if err := os.MkdirAll(filepath.Dir(target(path)), 0o777); err != nil {
+		return err
+	}
+	return Write(path, func(w io.Writer) error {
+		_, err := w.Write(text)
+		return err
+	})
+}

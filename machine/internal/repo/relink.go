@@ -54,36 +54,28 @@ func (w worktree) follow(former, main string, used []string) (core.Rename, error
 	isUsed := func(dir string) bool {
 		return slices.ContainsFunc(used, func(path string) bool { return core.Within(dir, path) })
 	}
-	if w.isOurs(w.path) && pointer(w.path) == w.record { // another run, or an earlier try, has been here
-		for _, old := range []string{renamed(w.path, main, former), alongside(w.path, main, former)} {
-			if old != w.path && isUsed(old) && !isUsed(w.path) {
-				return core.Rename{From: old, To: w.path}, nil
+	beside := alongside(w.path, former, main)
+	if core.Within(former, w.path) && !(core.Within(former, main) && core.Within(main, w.path)) {
+		return core.Rename{}, w.link(beside)
+	}
+	// The record may have been mended since, by another run or an earlier try, so only its ending is sure.
+	for i, c := range w.path {
+		if ending := w.path[i:]; c == '.' && isUsed(former+ending) && !core.Within(main, former+ending) {
+			if err := w.carry(main + ending); err != nil {
+				return core.Rename{}, err
 			}
+			return core.Rename{From: former + ending, To: main + ending}, w.link(main + ending)
 		}
 	}
-	to := w.path
-	switch beside := alongside(w.path, former, main); {
-	case core.Within(former, w.path) && !(core.Within(former, main) && core.Within(main, w.path)):
-		return core.Rename{}, w.link(beside)
-	case isUsed(w.path) && renamed(w.path, former, main) != w.path:
-		to = renamed(w.path, former, main)
-		if err := w.carry(to); err != nil {
-			return core.Rename{}, err
-		}
+	switch before := alongside(w.path, main, former); {
 	case !exists(w.path) && w.isOurs(beside):
-		to = beside
+		return core.Rename{From: w.path, To: beside}, w.link(beside)
 	case !w.isOurs(w.path):
 		return core.Rename{}, nil
+	case isUsed(before) && !isUsed(w.path):
+		return core.Rename{From: before, To: w.path}, w.link(w.path)
 	}
-	return core.Rename{From: w.path, To: to}, w.link(to)
-}
-
-// renamed gives a path that is named after one checkout the name of another.
-func renamed(path, from, to string) string {
-	if rest, ok := strings.CutPrefix(path, from+"."); ok && !core.Within(to, path) && !(strings.HasPrefix(to, from) && strings.HasPrefix(path, to+".")) {
-		return to + "." + rest
-	}
-	return path
+	return core.Rename{}, w.link(w.path)
 }
 
 // alongside is where path would be had it moved with a checkout.

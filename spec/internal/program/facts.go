@@ -47,7 +47,7 @@ func (p *Program) Needed(facts []Fact) []Fact {
 	facts = slices.Clone(facts)
 	for i, f := range facts {
 		name := f.Path[0]
-		if len(f.JSON) < largeFact || !slices.Contains(Supplied, name) || p.mentioned[mention{name: name}] {
+		if len(f.JSON) < largeFact || f.Refs != nil || !slices.Contains(Supplied, name) || p.mentioned[mention{name: name}] {
 			continue
 		}
 		if fields, err := p.split(f.JSON); err == nil {

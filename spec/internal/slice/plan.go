@@ -15,6 +15,7 @@ type planner struct {
 	*syntax.Index
 	tables   map[*ast.StructLit]bool // literals whose fields are states
 	states   map[string][]*ast.Field
+	joins    []int // the units that bring states in from elsewhere
 	units    []unit
 	unitOf   map[ast.Node]int
 	provides map[string][]int // by syntax.TopKey, stateKey, alwaysKey or wholeKey
@@ -52,6 +53,12 @@ func NewPlan(x *syntax.Index, states map[string][]*ast.Field) Plan {
 			}
 		}
 	}
+	// A plain table is reached through its entries; anything else may add to any state.
+	for _, f := range x.Top[syntax.TopKey("", "states")] {
+		if lit, ok := f.Value.(*ast.StructLit); !ok || !p.tables[lit] || slices.ContainsFunc(lit.Elts, isOpaque) {
+			p.joins = append(p.joins, p.unitOf[f])
+		}
+	}
 	for _, id := range x.Refs {
 		p.need(p.enclosing(id), p.targets(id)...)
 		// CUE refuses a let that nothing uses, so one that cannot be left out keeps its users.
@@ -71,13 +78,7 @@ func NewPlan(x *syntax.Index, states map[string][]*ast.Field) Plan {
 	for name := range states {
 		s.Roots["states."+name] = p.provides[stateKey(name)]
 	}
-	// A plain table is reached through its entries; anything else may add to any state.
-	s.Roots["states"] = nil
-	for _, f := range x.Top[syntax.TopKey("", "states")] {
-		if lit, ok := f.Value.(*ast.StructLit); !ok || !p.tables[lit] || slices.ContainsFunc(lit.Elts, isOpaque) {
-			s.Roots["states"] = append(s.Roots["states"], p.unitOf[f])
-		}
-	}
+	s.Roots["states"] = p.joins
 	for i := range s.Units {
 		slices.Sort(s.Units[i].Needs)
 		s.Units[i].Needs = slices.Compact(s.Units[i].Needs)
@@ -195,7 +196,7 @@ func (p *planner) targets(id *ast.Ident) []int {
 		return p.provides[key]
 	}
 	if slices.ContainsFunc(p.Declarations(id), func(f *ast.Field) bool { return slices.Contains(p.states[id.Name], f) }) {
-		return p.provides[stateKey(id.Name)]
+		return slices.Concat(p.provides[stateKey(id.Name)], p.joins)
 	}
 	// A comprehension's body adds its fields to the struct around it.
 	scope := id.Scope
@@ -209,7 +210,7 @@ func (p *planner) targets(id *ast.Ident) []int {
 	switch scope := scope.(type) {
 	case *ast.StructLit:
 		if _, joins := p.tables[scope]; joins {
-			return p.provides[stateKey(id.Name)]
+			return slices.Concat(p.provides[stateKey(id.Name)], p.joins)
 		}
 	case *ast.File:
 		return p.provides[syntax.TopKey(p.FileOf(id).Package, id.Name)]

@@ -32,9 +32,11 @@ func stateTables(x *syntax.Index) map[*ast.StructLit]bool {
 				continue
 			}
 		}
-		if key, ok := x.TopLevel(ref); ok {
-			uses[key] = append(uses[key], ref)
+		key, ok := x.TopLevel(ref)
+		if !ok { // a comprehension's body can declare a top-level name, and read it
+			key = syntax.TopKey(x.FileOf(id).Package, id.Name)
 		}
+		uses[key] = append(uses[key], ref)
 	}
 	tables := map[*ast.StructLit]bool{}
 	followed := map[string]bool{}

@@ -1,5 +1,5 @@
 // Cuefmt lists the CUE files under a folder that `cue fmt` would change, or with -w rewrites them.
-// It uses the CUE version in go.mod, and spares `make lint` a build of the whole cue command.
+// It also lists lines that are too long. It uses the CUE version in go.mod, and spares `make lint` a build of the whole cue command.
 package main
 
 import (
@@ -9,9 +9,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"unicode/utf8"
 
 	"cuelang.org/go/cue/format"
 )
+
+const maxWidth = 120 // with a tab as four
 
 func main() {
 	write := flag.Bool("w", false, "rewrite the files")
@@ -27,6 +31,12 @@ func main() {
 		source, err := os.ReadFile(path)
 		if err != nil {
 			return err
+		}
+		for i, line := range strings.Split(string(source), "\n") {
+			if width := utf8.RuneCountInString(line) + 3*strings.Count(line, "\t"); width > maxWidth {
+				fmt.Printf("%s:%d: the line has %d columns, and the most is %d\n", path, i+1, width, maxWidth)
+				status = 1
+			}
 		}
 		formatted, err := format.Source(source)
 		switch {

@@ -1,0 +1,168 @@
+package hook
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/machine/machine/cmd/internal/hook/shell"
+	"github.com/machine/machine/cmd/internal/view"
+	"github.com/machine/machine/machine"
+	"github.com/machine/machine/spec/data"
+)
+
+// shell catches what a line says plainly. What programs write is judged by the diff at the next step.
+func (g guard) shell() string {
+	for _, c := range g.commands {
+		if why := cmp.Or(g.decision(c), g.destructive(c), g.shellFiles(c)); why != "" {
+			return why
+		}
+	}
+	for _, c := range g.commands {
+		g.noteStepper(c)
+	}
+	return ""
+}
+
+// named finds the run that is the first of a machine command's operands to name one.
+func (g guard) named(operands []string) *run {
+	for _, id := range operands {
+		if r := g.first(func(r *run) bool { return r.Run == id }); r != nil {
+			return r
+		}
+	}
+	return nil
+}
+
+func (g guard) decision(c shell.Command) string {
+	if c.Is("machine migrate !-h|--help|--dry-run", nil) {
+		return "Only a person may migrate a run. Ask one to run this in their own terminal; with --dry-run you may see what would change."
+	}
+	if !c.Is("machine approve|reject !-h|--help", nil) {
+		return ""
+	}
+	const rule = "Only a person may approve or reject."
+	if r := g.named(c.After("approve|reject")); r != nil {
+		return fmt.Sprintf("%s %s. %s", rule, r.standing(), r.moves())
+	}
+	return rule + " Ask one to run this in their own terminal; `machine status` lists the runs."
+}
+
+// noteStepper keeps what only hooks are told: which subagent steps a run and, with some harnesses, which conversation.
+func (g guard) noteStepper(c shell.Command) {
+	if c.Name != "machine" || g.Session == "" {
+		return
+	}
+	r := g.named(c.After("step"))
+	if r == nil {
+		return
+	}
+	g.noteWorker(r)
+	if r.Snapshot.Owner == "" {
+		if err := r.amend(func(n *note) { n.Stepper = g.Session }); err != nil {
+			g.warn(err)
+		}
+	}
+}
+
+func (g guard) destructive(c shell.Command) string {
+	precious := func(operand string) bool { return !g.isScratch(c.Path(operand)) }
+	for _, r := range g.runs {
+		i := slices.IndexFunc(r.View.Hooks.Destructive, func(pattern string) bool { return c.Is(pattern, precious) })
+		if i < 0 || !r.own && !(r.inWorktree() && within(r.dir(), physical(c.Dir))) {
+			continue
+		}
+		line := view.Clip(strings.ReplaceAll(strings.Join(append([]string{c.Name}, c.Args...), " "), shell.Unknown, "$…"), 200)
+		why := fmt.Sprintf("`%s` is destructive, and lifecycle %s forbids it. Find a way that loses nothing, or ask a person to run it.", line, r.Lifecycle)
+		if slices.Contains(strings.Fields(r.View.Hooks.Destructive[i]), "PATH") {
+			why += " A path in the temporary folder is fine, if you spell it out."
+		}
+		g.tell(r, "`"+line+"` was denied as destructive")
+		return fmt.Sprintf("%s %s. %s", why, r.standing(), r.moves())
+	}
+	return ""
+}
+
+// tell sends an owner's run the event that its spec names for a destructive command.
+func (g guard) tell(r *run, why string) {
+	i := slices.IndexFunc(r.Offers, func(o machine.Offer) bool { return o.Event == r.View.Hooks.OnDestructive })
+	if i < 0 || !r.own {
+		return
+	}
+	in := machine.Input{Kind: machine.Event, Event: r.Offers[i].Event}
+	if slices.Contains(slices.Concat(r.Offers[i].Required, r.Offers[i].Optional), "why") {
+		in.Data = data.Object{}.With("why", data.String(why)).JSON()
+	}
+	report, err := g.Send(g.ctx, r.Run, in)
+	if err != nil {
+		g.warnings = append(g.warnings, fmt.Sprintf("the hook could not step %s %s: %v", r.Run, in.Event, err))
+	}
+	if report.Run != "" {
+		r.Report = report
+	}
+}
+
+// isScratch reports whether all that a path or glob names is temporary, and none of the project's.
+func (g guard) isScratch(path string) bool {
+	if strings.Contains(path, shell.Unknown) || strings.Contains(path, "{") {
+		return false
+	}
+	project := []string{g.Place.Root, physical(g.Place.State)}
+	for _, r := range g.runs {
+		project = append(project, r.dir())
+	}
+	for _, name := range append(expand(path), path) {
+		name = physical(name)
+		temporary := func(dir string) bool { dir = physical(dir); return name != dir && within(dir, name) }
+		overlaps := func(dir string) bool { return within(dir, name) || within(name, dir) }
+		if !slices.ContainsFunc([]string{cmp.Or(g.app.Getenv("TMPDIR"), "/tmp"), "/tmp", "/var/tmp"}, temporary) || slices.ContainsFunc(project, overlaps) || g.checkoutOf(name) != "" {
+			return false
+		}
+	}
+	return true
+}
+
+// expand lists the files that a path or glob names, of those that exist.
+func expand(path string) []string {
+	if _, err := os.Lstat(path); err == nil {
+		return []string{path}
+	}
+	names, _ := filepath.Glob(path) // a bad pattern names nothing
+	return names
+}
+
+// shellFiles judges the files that redirections and a few well-known programs name.
+func (g guard) shellFiles(c shell.Command) string {
+	changed, read, patched, operands := c.Writes, c.Reads, []string(nil), c.Operands()
+	switch c.Name {
+	case "apply_patch":
+		patched = patchedFiles(strings.Join(append(operands, c.Input), "\n"))
+	case "rm", "mv", "tee", "truncate", "touch":
+		changed = append(changed, operands...)
+	case "cp":
+		changed = append(changed, operands[max(0, len(operands)-1):]...)
+	case "cat", "head", "tail", "less", "more", "nl", "bat":
+		read = append(read, operands...)
+	case "grep", "rg", "sed", "awk":
+		files := operands[min(1, len(operands)):] // the first is a pattern or a program
+		if read = append(read, files...); c.Is("sed -i|-i.*|--in-place*", nil) {
+			changed = append(changed, files...)
+		}
+	}
+	known := func(words []string) (paths []string) {
+		for _, word := range words {
+			if path := c.Path(word); !strings.Contains(path, shell.Unknown) {
+				paths = append(paths, path)
+			}
+		}
+		return paths
+	}
+	var existing []string
+	for _, path := range known(read) {
+		existing = append(existing, expand(path)...)
+	}
+	return cmp.Or(eachPath(known(patched), g.write), eachPath(known(changed), g.protected), eachPath(existing, g.read))
+}

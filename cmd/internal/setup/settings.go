@@ -1,0 +1,158 @@
+package setup
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"github.com/machine/machine/cmd/internal/harness"
+)
+
+// A settings is a harness's JSON file, edited so that every byte that is not ours stays.
+type settings struct {
+	harness.Harness
+	doc             hujson.Value
+	mark            []byte // a byte order mark
+	indent, newline string
+}
+
+func parseSettings(h harness.Harness, text []byte) (*settings, error) {
+	s := &settings{Harness: h, indent: "  ", newline: "\n"}
+	body := bytes.TrimPrefix(text, []byte("\ufeff"))
+	if s.mark = text[:len(text)-len(body)]; len(bytes.TrimSpace(body)) == 0 {
+		body = []byte("{}\n")
+	}
+	var err error
+	if s.doc, err = hujson.Parse(body); err != nil {
+		return nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	if !h.Comments && !s.doc.IsStandard() {
+		return nil, errors.New("it has a comment or a trailing comma, which JSON does not allow")
+	}
+	top, ok := s.doc.Value.(*hujson.Object)
+	if !ok {
+		return nil, errors.New("it is not a JSON object")
+	}
+	if bytes.Contains(body, []byte("\r\n")) {
+		s.newline = "\r\n"
+	}
+	if len(top.Members) > 0 {
+		space := string(top.Members[0].Name.BeforeExtra)
+		if i := strings.LastIndexByte(space, '\n'); i >= 0 && strings.TrimSpace(space[i:]) == "" {
+			s.indent = cmp.Or(space[i+1:], s.indent)
+		}
+	}
+	return s, nil
+}
+
+func (s *settings) top() *hujson.Object { return s.doc.Value.(*hujson.Object) }
+
+func (s *settings) text() []byte { return slices.Concat(s.mark, s.doc.Pack()) }
+
+func (s *settings) isEmpty() bool { return len(s.top().Members) == 0 && s.doc.IsStandard() }
+
+// member finds a key as a JSON reader does: the last one counts.
+func member(v hujson.ValueTrimmed, key string) hujson.ValueTrimmed {
+	if o, ok := v.(*hujson.Object); ok {
+		for _, m := range slices.Backward(o.Members) {
+			if m.Name.Value.(hujson.Literal).String() == key {
+				return m.Value.Value
+			}
+		}
+	}
+	return nil
+}
+
+// isOurs also knows a handler that the user has given the program's full path.
+func (s *settings) isOurs(handler hujson.Value) bool {
+	command, _ := member(handler.Value, "command").(hujson.Literal)
+	words := strings.Fields(command.String())
+	return len(words) == 3 && path.Base(words[0]) == "machine" && words[1] == "hook" && words[2] == s.Name
+}
+
+// handlers is the list in a group of hooks, or an empty one.
+func handlers(group hujson.Value) *hujson.Array {
+	list, _ := member(group.Value, "hooks").(*hujson.Array)
+	return cmp.Or(list, &hujson.Array{})
+}
+
+// add subscribes to each event that has no handler of ours.
+func (s *settings) add() error {
+	hooks, ok := s.ensure(s.top(), "hooks", &hujson.Object{}, 1).(*hujson.Object)
+	if !ok {
+		return errors.New("hooks is not an object")
+	}
+	for _, e := range s.Events {
+		groups, ok := s.ensure(hooks, e.Name, &hujson.Array{}, 2).(*hujson.Array)
+		if !ok {
+			return fmt.Errorf("hooks.%s is not a list", e.Name)
+		}
+		if slices.ContainsFunc(groups.Elements, func(g hujson.Value) bool { return slices.ContainsFunc(handlers(g).Elements, s.isOurs) }) {
+			continue
+		}
+		if len(groups.Elements) == 0 && groups.AfterExtra.IsStandard() {
+			groups.AfterExtra = s.margin(2)
+		}
+		groups.Elements = append(groups.Elements, s.group(e))
+	}
+	return nil
+}
+
+func (s *settings) margin(depth int) hujson.Extra {
+	return hujson.Extra(s.newline + strings.Repeat(s.indent, depth))
+}
+
+// ensure returns the value of key, which it first sets to empty if there is none.
+func (s *settings) ensure(o *hujson.Object, key string, empty hujson.ValueTrimmed, depth int) hujson.ValueTrimmed {
+	if v := member(o, key); v != nil {
+		return v
+	}
+	if len(o.Members) == 0 && o.AfterExtra.IsStandard() {
+		o.AfterExtra = s.margin(depth - 1)
+	}
+	o.Members = append(o.Members, hujson.ObjectMember{
+		Name:  hujson.Value{BeforeExtra: s.margin(depth), Value: hujson.String(key)},
+		Value: hujson.Value{BeforeExtra: hujson.Extra(" "), Value: empty},
+	})
+	return empty
+}
+
+func (s *settings) group(e harness.Subscription) hujson.Value {
+	type handler struct {
+		Type    string `json:"type"`
+		Command string `json:"command"`
+		Timeout int    `json:"timeout"`
+	}
+	text, _ := json.MarshalIndent(struct { // strings and a number always encode
+		Matcher string    `json:"matcher,omitempty"`
+		Hooks   []handler `json:"hooks"`
+	}{e.Matcher(), []handler{{"command", "machine hook " + s.Name, s.Timeout}}}, strings.Repeat(s.indent, 3), s.indent)
+	v, _ := hujson.Parse(bytes.ReplaceAll(text, []byte("\n"), []byte(s.newline))) // it is JSON
+	v.BeforeExtra = s.margin(3)
+	return v
+}
+
+// remove takes out our handlers, and each container that only they filled.
+func (s *settings) remove() {
+	hooks, ok := member(s.top(), "hooks").(*hujson.Object)
+	if ok && drop(&hooks.Members, func(event hujson.ObjectMember) bool {
+		groups, ok := event.Value.Value.(*hujson.Array)
+		return ok && drop(&groups.Elements, func(group hujson.Value) bool { return drop(&handlers(group).Elements, s.isOurs) })
+	}) {
+		drop(&s.top().Members, func(m hujson.ObjectMember) bool { return m.Value.Value == hujson.ValueTrimmed(hooks) })
+	}
+}
+
+// drop deletes from a list, and reports whether that has emptied it.
+func drop[T any](list *[]T, unwanted func(T) bool) bool {
+	had := len(*list)
+	*list = slices.DeleteFunc(*list, unwanted)
+	return had > 0 && len(*list) == 0
+}

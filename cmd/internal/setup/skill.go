@@ -1,0 +1,176 @@
+package setup
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/machine/machine/cmd/internal/view"
+	"github.com/machine/machine/spec"
+	"github.com/machine/machine/spec/data"
+)
+
+const (
+	// skillPrefix keeps our skills apart from a project's own.
+	skillPrefix = "machine-"
+	// sumLine starts the line of front matter that tells a generated skill from an edited one.
+	sumLine = "  machine-checksum: "
+)
+
+// A Skill is a SKILL.md and the name of the folder that it belongs in.
+type Skill struct {
+	Name string
+	Text string
+}
+
+// NewSkill describes sp, which commands know as lifecycle. It tells an agent how to
+// ask the program, and leaves each state's instruction to the run.
+func NewSkill(lifecycle string, sp *spec.Spec) (Skill, error) {
+	keys, err := sp.DescribeInput()
+	if err != nil {
+		return Skill{}, err
+	}
+	name := skillName(sp.Name)
+	use := "Use it to start or continue a run of the " + view.Clip(sp.Name, 100) + " lifecycle with the machine command."
+	description := strings.TrimSpace(view.Clip(oneLine(sp.Doc), 1000-len(use)) + " " + use)
+	head := fmt.Sprintf("---\nname: %s\ndescription: %s\nmetadata:\n", name, data.String(description))
+	body := "---\n\n" + strings.Join(slices.DeleteFunc([]string{
+		"# " + sp.Name,
+		"`machine` holds this lifecycle's state and runs its checks. Do what it prints, and never work round a refusal.",
+		workSection(lifecycle, &sp.Graph), inputSection(keys), statesSection(&sp.Graph), gatesSection(&sp.Graph), rulesSection(&sp.Graph), endSection(&sp.Graph),
+	}, func(section string) bool { return section == "" }), "\n\n") + "\n"
+	return Skill{name, head + sumLine + checksum(head+body) + "\n" + body}, nil
+}
+
+func checksum(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return fmt.Sprintf(`"%x"`, sum[:8])
+}
+
+// provenance reports whether a SKILL.md was generated, and whether it still is as it was then.
+func provenance(text string) (generated, intact bool) {
+	head, rest, generated := strings.Cut(strings.ReplaceAll(text, "\r\n", "\n"), sumLine)
+	sum, body, _ := strings.Cut(rest, "\n")
+	return generated, generated && sum == checksum(head+body)
+}
+
+// skillName fits a lifecycle's name to the standard: up to 64 of a-z, 0-9 and single hyphens.
+func skillName(lifecycle string) string {
+	words := strings.FieldsFunc(strings.ToLower(lifecycle), func(c rune) bool { return (c < 'a' || c > 'z') && (c < '0' || c > '9') })
+	name := skillPrefix + strings.Join(words, "-")
+	if name != skillPrefix+lifecycle || len(name) > 64 {
+		// Names that differ only in what was dropped must not share a folder.
+		name = strings.TrimRight(name[:min(len(name), 57)], "-") + "-" + checksum(lifecycle)[1:7]
+	}
+	return name
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func code(words []string) string { return "`" + strings.Join(words, "`, `") + "`" }
+
+// usage writes the keys that a command needs.
+func usage(command string, args *spec.Args) string {
+	for _, key := range cmp.Or(args, &spec.Args{}).Required {
+		command += " " + oneLine(key) + "=…"
+	}
+	return command
+}
+
+func workSection(lifecycle string, g *spec.Graph) string {
+	return section("## How to work", []string{
+		"1. Run `machine status`. If your run is listed, `machine status RUN` says where it stands. Do so too whenever you have lost track.",
+		"2. Otherwise start one: `" + usage("machine start "+lifecycle, &g.Input) + "`.",
+		"3. Follow the instruction, in the folder that it names. Then run one of the commands under `next:`, " +
+			"such as `machine step RUN EVENT key=value`. Repeat a key for a list, or give `--data FILE`.",
+		"4. Exit status 3 is a refusal: put right what it names, and step again. 2 is a mistake in your command. 1 is a fault.",
+		"5. Go on until the run ends, waits for a person, or tells you to stop.",
+	})
+}
+
+func inputSection(keys []spec.InputDoc) string {
+	var lines []string
+	for _, k := range keys {
+		about := k.Comment
+		if k.Key == "" {
+			lines = append(lines, oneLine(about)+"\n")
+			continue
+		}
+		if k.Choices != nil {
+			about += " One of " + code(k.Choices) + "."
+		}
+		lines = append(lines, strings.TrimSuffix("- `"+oneLine(k.Key)+"`: "+oneLine(about), ": "))
+	}
+	return section("## The keys of start", lines)
+}
+
+// statesSection gives one line to the states that take the same events.
+func statesSection(g *spec.Graph) string {
+	events := func(blocks []*spec.Block) (names []string) {
+		for _, b := range blocks {
+			names = append(names, b.Event)
+		}
+		return names
+	}
+	var order []string
+	states := map[string][]string{}
+	for _, s := range g.States {
+		if s.Kind != spec.Waiting || len(s.On) == 0 {
+			continue
+		}
+		key := code(events(s.On))
+		if states[key] == nil {
+			order = append(order, key)
+		}
+		states[key] = append(states[key], s.Name)
+	}
+	var lines []string
+	for _, key := range order {
+		lines = append(lines, "- "+strings.Join(states[key], ", ")+": "+key)
+	}
+	for _, b := range g.On {
+		lines = append(lines, strings.TrimSpace("- anywhere: `"+usage(b.Event, b.Args)+"`. "+oneLine(b.Doc)))
+	}
+	return section("## States that wait for you, and their events", lines)
+}
+
+func gatesSection(g *spec.Graph) string {
+	var gated []string
+	for _, s := range g.States {
+		if s.Gate != nil {
+			gated = append(gated, s.Name)
+		}
+	}
+	if gated == nil {
+		return ""
+	}
+	return "## Gates\n\nA person decides in front of " + strings.Join(gated, ", ") +
+		". There, pass the question on and stop. Never run `machine approve` or `machine reject` yourself."
+}
+
+func rulesSection(g *spec.Graph) string {
+	var lines []string
+	for _, r := range g.Rules {
+		if r.Doc != "" {
+			lines = append(lines, "- "+oneLine(r.Doc))
+		}
+	}
+	return section("## What always holds", lines)
+}
+
+func endSection(g *spec.Graph) string {
+	f := g.Format
+	if f == nil {
+		return ""
+	}
+	return "## The return\n\nWhen the run has ended, finish with the output of `machine return RUN`, unchanged. Its `" + f.Key + "` is one of " + code(f.Outcomes) + "."
+}
+
+func section(title string, lines []string) string {
+	if lines == nil {
+		return ""
+	}
+	return title + "\n\n" + strings.TrimSpace(strings.Join(lines, "\n"))
+}

@@ -1,0 +1,62 @@
+package view
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/machine/machine/effects/audit"
+	"github.com/machine/machine/machine"
+)
+
+// An Audit is what a sound record shows.
+type Audit struct{ *audit.Report }
+
+// Text says what was shown, and what was not.
+func (r Audit) Text() string {
+	var out lines
+	run := machine.Snapshot{Lifecycle: r.Lifecycle, Phase: r.Phase, Seq: r.Entries}
+	run.Run, run.Node.State = r.Run, r.State
+	out.add("ok: %s", Heading(run))
+	out.add("every step follows the spec %s at commit %.12s", r.Source, r.Trusted)
+	if r.Release != "" {
+		out.add("its built-in files are those of the release %s", r.Release)
+	}
+	if r.SettingsFrom != "" {
+		out.add("its settings are those that %s hands on at that commit", r.SettingsFrom)
+	}
+	for _, c := range r.Checks {
+		if c.Refused {
+			continue
+		}
+		how := "as recorded"
+		if c.Rerun {
+			how = "and did so again"
+		}
+		out.add("entry %d: `%s` %s on tree %.12s in %s, %s", c.Entry, OneLine(c.Command), OneLine(c.Outcome), c.Tree, c.State, how)
+	}
+	for _, d := range r.Decisions {
+		out.add("entry %d: %s at %s, %s, signed by %s", d.Entry, d.Kind, d.State, d.Time.Format(time.RFC3339), cmp.Or(d.Signer, "nobody"))
+	}
+	if r.Approved != nil {
+		out.add("the approval of %s was for tree %.12s", r.Approved.State, r.Approved.Tree)
+	}
+	switch r.SignedThrough {
+	case 0:
+		out.add("no entry is signed, so anyone could have written this record")
+	case r.Entries:
+		out.add("signatures cover all %d entries", r.Entries)
+	default:
+		out.add("signatures cover entries 1 to %d of %d; anyone could have written the rest", r.SignedThrough, r.Entries)
+	}
+	return out.String()
+}
+
+// A Finding is a record that fails.
+type Finding struct {
+	Run   string   `json:"run"`
+	Entry int      `json:"entry,omitempty"`
+	Error *Failure `json:"error"`
+}
+
+// Text is empty, as the error says it all.
+func (Finding) Text() string { return "" }

@@ -1,0 +1,101 @@
+package testscript
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"regexp"
+	"sync"
+
+	"github.com/machine/machine/machine"
+	"github.com/machine/machine/spec"
+	"github.com/machine/machine/spec/data"
+)
+
+// compareWithWhole takes every decision of a scenario's runs again, with the whole spec in place of its slices.
+func compareWithWhole(work string) error {
+	return filepath.WalkDir(work, func(path string, d fs.DirEntry, err error) error {
+		if err != nil || d.Name() != "machine.db" {
+			return nil
+		}
+		r, err := machine.Open(machine.Place{State: filepath.Dir(path)}, machine.Options{})
+		if err != nil {
+			return nil // some scenarios are about a store that is damaged
+		}
+		defer r.Close()
+		reports, _, _ := r.Runs(machine.Filter{})
+		for _, report := range reports {
+			// The first release's runs have no slices.
+			if r.CheckJournal(report.Run) == nil && report.Revision > 0 {
+				if err := replayWhole(r, report.Run); err != nil {
+					return fmt.Errorf("run %s: %w", report.Run, err)
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// wholeSpecs holds, by hash, the specs that no scenario is using: parsing one costs more than most journals.
+var wholeSpecs sync.Map
+
+func whole(r *machine.Runtime, hash string) (*spec.Spec, error) {
+	if sp, ok := wholeSpecs.LoadAndDelete(hash); ok {
+		return sp.(*spec.Spec), nil
+	}
+	sliced, err := r.Pinned(hash)
+	if err != nil {
+		return nil, err
+	}
+	compiled, err := sliced.Compiled()
+	if err != nil || data.Lookup(compiled, "slicing") == nil {
+		return nil, fmt.Errorf("the compiled spec has no slicing: %v", err)
+	}
+	fields, _ := data.Parse(compiled)
+	return spec.Restore(sliced.Source, fields.With("slicing", []byte("{}")).JSON())
+}
+
+// A slice keeps the lines of its source, but not the columns.
+var column = regexp.MustCompile(`(\.cue:\d+):\d+`)
+
+func replayWhole(r *machine.Runtime, run string) error {
+	entries, err := r.Entries(run)
+	if err != nil {
+		return err
+	}
+	var sp *spec.Spec
+	var s machine.Snapshot
+	for _, e := range entries {
+		if e.Spec != "" {
+			if sp, err = whole(r, e.Spec); err != nil {
+				return err
+			}
+			defer wholeSpecs.Store(e.Spec, sp)
+		}
+		s.Head = e.Prev
+		var again machine.Entry
+		if s, again, err = machine.Replay(sp, s, e); err != nil {
+			return fmt.Errorf("entry %d: evaluated whole, it is turned down: %w", e.Seq, err)
+		}
+		if err := same(e, again); err != nil {
+			return fmt.Errorf("entry %d: %w", e.Seq, err)
+		}
+	}
+	stored, _ := r.Status(run)
+	if s.Head = stored.Head; s.Phase == machine.Running {
+		s.Phase = stored.Phase
+	}
+	return same(stored.Snapshot, s)
+}
+
+func same[T machine.Entry | machine.Snapshot](sliced, whole T) error {
+	text := func(v T) []byte {
+		encoded, _ := json.Marshal(v)
+		return column.ReplaceAll(encoded, []byte("$1"))
+	}
+	if !data.Equal(text(sliced), text(whole)) {
+		return fmt.Errorf("slices gave\n%.3000s\nand the whole spec\n%.3000s", text(sliced), text(whole))
+	}
+	return nil
+}
