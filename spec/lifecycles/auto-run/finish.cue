@@ -1,10 +1,10 @@
 package lifecycle
 
 states: attesting: {
-	instruct: """
-		No finding gates. Check the goal: \(input.goal)
-		If it holds, attest it with what you observed. If not, reopen the unit at fault with a verdict.
-		"""
+	instruct: [
+		"No finding gates. Check the goal: \(input.goal)",
+		"If it holds, attest it with what you observed. If not, reopen the unit at fault with a verdict.",
+	]
 	on: {
 		attest: {
 			doc: "The goal holds."
@@ -17,10 +17,10 @@ states: attesting: {
 }
 
 states: finishing: {
-	do: file: _statPlan
+	do: stat: _statPlan
 	next: [{to: "done", set: {
 		phase:     "done"
-		plan_hash: do.file.out.files[0].hash
+		plan_hash: do.stat.out.files[0].hash
 		exit_reason: {kind: "predicate-met", error: null, at: run.now}
 	}}]
 }
@@ -28,7 +28,11 @@ states: finishing: {
 on: abort: {
 	doc: "Ends the run and keeps its files. Confirm with the user first."
 	data: why: *null | string
-	next: [{to: "aborted", set: {phase: "done", blocked_on: "", exit_reason: {kind: "aborted", error: data.why, at: run.now}}}]
+	next: [{to: "aborted", set: {
+		phase:      "done"
+		blocked_on: ""
+		exit_reason: {kind: "aborted", error: data.why, at: run.now}
+	}}]
 }
 
 states: done: {

@@ -38,6 +38,8 @@ vars: {
 
 	// By id; see _newUnit.
 	units: [string]: {...}
+	// The data of the last event about a unit, for the state that carries it out.
+	event: {...}
 	// The stalled units as last seen, and those that depend on them.
 	stalled: [...string]
 	held: [...string]
@@ -55,26 +57,34 @@ vars: {
 }
 
 summary: {
-	goal_intent: vars.goal_intent
-	plan_path:   vars.plan
-	recipe:      input.recipe
-	adapter:     input.adapter
-	auto:        !input.review_plan
-	goal: [if input.goal != "" {input.goal}, null][0]
-	port: [if input.port != 0 {input.port}, null][0]
-	repo:       vars.root
-	source:     vars.source
-	loop_phase: vars.phase
-	driver: [if _stopped {"manual"}, "self"][0]
-	blocked_on: [if vars.blocked_on != "" {vars.blocked_on}, null][0]
+	goal_intent:           vars.goal_intent
+	plan_path:             vars.plan
+	recipe:                input.recipe
+	adapter:               input.adapter
+	auto:                  !input.review_plan
+	goal:                  *null | string
+	port:                  *null | int
+	repo:                  vars.root
+	source:                vars.source
+	loop_phase:            vars.phase
+	driver:                *"self" | "manual"
+	blocked_on:            *null | string
 	exit_predicate_result: _predicate
 	exit_reason:           vars.exit_reason
 	ready:                 _ready
 	units: {for id, u in vars.units {(id): u.state}}
+
+	if input.goal != "" {goal: input.goal}
+	if input.port != 0 {port: input.port}
+	if vars.blocked_on != "" {blocked_on: vars.blocked_on}
+	if vars.blocked_on != "" || vars.phase == "seam" || vars.phase == "done" {driver: "manual"}
 }
 
 // The instruction says the rest.
-show: ["plan_path", "loop_phase", "status", "exit_reason", "plan", "findings", "skipped", "skipped_findings", "evidence"]
+show: [
+	"plan_path", "loop_phase", "status", "exit_reason",
+	"plan", "findings", "skipped", "skipped_findings", "evidence",
+]
 
 drive: {
 	workers: settings.workers
@@ -85,7 +95,12 @@ drive: {
 
 rules: {
 	work_needs_units: {doc: "No work begins before there is a list of units.", to: "working", through: "entering"}
-	plans_are_reviewed: {doc: "A plan is reviewed before its work.", from: "planning", to: "working", through: "reviewing"}
+	plans_are_reviewed: {
+		doc:     "A plan is reviewed before its work."
+		from:    "planning"
+		to:      "working"
+		through: "reviewing"
+	}
 	done_needs_predicate: {doc: "A run finishes only through the exit predicate.", to: "done", through: "checking"}
 	goal_rechecked: {doc: "A goal is attested only after the predicate is met.", to: "attesting", through: "checking"}
 }

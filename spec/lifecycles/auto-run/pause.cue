@@ -1,5 +1,21 @@
 package lifecycle
 
+// The end of every instruction.
+_walls: "Settle mechanical questions yourself. At a wall that only a person can clear, pause with the reason."
+
+_pause: {
+	#to: string
+	doc: "Only a person can clear the way."
+	data: why: *"no reason was given" | string & !=""
+	next: [{to: #to, set: {_halt, blocked_on: data.why}}]
+}
+
+_paused: {
+	instruct: "Paused: \(vars.blocked_on). Tell the user, and continue only on their word."
+	may_stop: true
+	on: continue: doc: "The pause is over."
+}
+
 // Each phase pauses in a state of its own, so that the rules can prove that a pause skips nothing.
 states: {
 	brainstorm_paused: _paused & {on: continue: next: [{to: "brainstorming", set: _resumed}]}
@@ -15,28 +31,18 @@ states: {
 		continue: next: [{to: "checking", set: _resumed}]
 		verdict: _verdict
 		stall:   _stall
-		retry: _retry & {#capped: false}
-		skip: _skip
+		retry:   _retry
+		skip:    _skip
 	}}
-}
-
-_paused: {
-	instruct: "Paused: \(vars.blocked_on). Tell the user, and continue only on their word."
-	may_stop: true
-	on: continue: doc: "The pause is over."
-}
-
-_pause: {
-	#to: string
-	doc: "Only a person can clear the way."
-	data: why: *"no reason was given" | string & !=""
-	next: [{to: #to, set: {_halt, blocked_on: data.why}}]
 }
 
 on: continue: {
 	doc: _takeover
 	next: [
-		{when: run.phase == "gate" || run.state == "seam", deny: "a person must decide here: `machine approve \(run.id)` or `machine reject \(run.id)`"},
+		{
+			when: run.phase == "gate" || run.state == "seam"
+			deny: "a person must decide here: `machine approve \(run.id)` or `machine reject \(run.id)`"
+		},
 		_ownedElsewhere,
 		{set: _resumed},
 	]
@@ -48,26 +54,6 @@ _ownedElsewhere: {
 	let owner = *run.owner | ""
 	let idle = run.unix - vars.beat
 	when: owner != "" && owner != (*run.caller | "") && idle <= settings.live_seconds
-	deny: "\(run.id) is live in another conversation (\(owner)): pause it first, or wait \(settings.live_seconds-idle+1) seconds"
-}
-
-_walls: "Settle mechanical questions yourself. At a wall that only a person can clear, pause with the reason."
-
-_stopped: vars.blocked_on != "" || vars.phase == "seam" || vars.phase == "done"
-
-// Part of every set that a worker's step makes.
-_clock: {
-	elapsed: vars.elapsed + [if vars.beat == 0 {0}, run.unix - vars.beat][0]
-	beat: run.unix
-}
-
-// The same for a step that pauses: time stands until the next beat.
-_halt: {elapsed: _clock.elapsed, beat: 0}
-
-_timeUp: "the run has worked for \(_clock.elapsed) seconds"
-
-_resumed: {
-	_clock
-	blocked_on: ""
-	allowed: [if _clock.elapsed >= vars.allowed {_clock.elapsed + settings.caps.seconds}, vars.allowed][0]
+	deny: "\(run.id) is live in another conversation (\(owner)): " +
+		"pause it first, or wait \(settings.live_seconds-idle+1) seconds"
 }

@@ -54,7 +54,15 @@ settings: {
 
 	// The severity that each name for one stands for.
 	severities: [string]: "blocker" | "major" | "minor"
-	severities: {blocker: "blocker", major: "major", minor: "minor", P0: "blocker", P1: *"major" | _, P2: *"major" | _, P3: *"minor" | _}
+	severities: {
+		blocker: "blocker"
+		major:   "major"
+		minor:   "minor"
+		P0:      "blocker"
+		P1:      *"major" | _
+		P2:      *"major" | _
+		P3:      *"minor" | _
+	}
 
 	// Reaching a cap pauses the run, and continue grants as much again.
 	caps: {

@@ -8,50 +8,67 @@ import (
 _stall: {
 	doc: "A dispatched unit has failed without a verdict."
 	data: {unit!: string, error!: string & !=""}
-	next: [
-		_knownUnit & {#id: data.unit},
-		_legalMove & {#id: data.unit, #from: ["dispatched"]},
-		{to: "checking", set: (_stalled & {#unit: data.unit, #error: data.error}).set},
-	]
+	next: [{to: "stalling", set: event: data}]
 }
+
+states: stalling: next: [
+	_knownUnit,
+	_legalMove & {#from: ["dispatched"]},
+	{to: "checking", set: (_stalled & {#unit: _id, #error: vars.event.error}).set},
+]
 
 _stalled: {
 	#unit:  string
 	#error: string
-	set: (_change & {#id: #unit, #to: {state: "stalled", last_error: #error, stalls: vars.units[#unit].stalls + 1}}).set
+	set: [
+		{path: ["units", #unit, "state"], value: "stalled"},
+		{path: ["units", #unit, "last_error"], value: #error},
+		{path: ["units", #unit, "stalls"], value: vars.units[#unit].stalls + 1},
+	]
 }
 
 _retry: {
-	#capped: bool
-	doc:     "A stalled unit gets another attempt."
+	doc: "A stalled unit gets another attempt."
 	data: unit!: string
-	let u = vars.units[data.unit]
-	let spent = "\(data.unit) has stalled \(u.stalls) times (\(u.last_error))"
+	next: [{to: "retrying", set: event: data}]
+}
+
+states: retrying: {
+	let paused = vars.blocked_on != ""
+	let spent = "\(_id) has stalled \(_unit.stalls) times (\(_unit.last_error))"
 	next: [
-		_knownUnit & {#id: data.unit},
-		_legalMove & {#id: data.unit, #from: ["stalled"]},
-		if #capped {
-			when:   u.stalls >= settings.caps.attempts
+		_knownUnit,
+		_legalMove & {#from: ["stalled"]},
+		{
+			when:   !paused && _unit.stalls >= settings.caps.attempts
 			to:     "checking"
 			refuse: "\(spent): ask the user, retry or skip it while the run is paused, then continue"
 			set: blocked_on: spent
 		},
-		{to: "checking", set: (_change & {#id: data.unit, #to: {state: "pending", last_error: ""}}).set},
+		{to: "checking", set: [
+			{path: ["units", _id, "state"], value: "pending"},
+			{path: ["units", _id, "last_error"], value: ""},
+		]},
 	]
 }
 
 _skip: {
 	doc: "A stalled unit is given up, with the pending units that depend on it."
 	data: unit!: string
-	do: graph: {effect: "graph.order", when: list.Contains(vars.stalled, data.unit), with: {nodes: _nodes, of: [data.unit]}}
-	let skipped = [data.unit, for id in do.graph.out.dependents if vars.units[id].state == "pending" {id}]
+	next: [{to: "skipping", set: event: data}]
+}
+
+states: skipping: {
+	// To be turned down after an effect would hold the run here.
+	do: graph: {effect: "graph.order", when: list.Contains(vars.stalled, _id), with: {nodes: _nodes, of: [_id]}}
+	let skipped = [_id, for id in do.graph.out.dependents if vars.units[id].state == "pending" {id}]
 	next: [
-		_knownUnit & {#id: data.unit},
-		_legalMove & {#id: data.unit, #from: ["stalled"]},
+		_knownUnit,
+		_legalMove & {#from: ["stalled"]},
 		{
 			to:  "checking"
 			say: "Skipped: \(strings.Join(skipped, ", "))."
-			set: list.Concat([for id in skipped {(_change & {#id: id, #to: state: "terminal-skip"}).set}])
+			set: [for id in skipped {path: ["units", id, "state"], value: "terminal-skip"}]
 		},
 	]
 }
@@ -63,3 +80,4 @@ states: regrouping: {
 }
 
 _stalledUnits: [for id, state in _open if state == "stalled" {id}]
+_nodes: [for unit, u in vars.units {id: unit, needs: u.depends_on}]

@@ -28,14 +28,18 @@ _unitList: {
 	nodes: [for unit in #ids {id: unit, needs: *#needs[unit] | []}]
 	units: {for n in nodes {(n.id): _newUnit & {depends_on: n.needs}}}
 	problems: [
-		for id in #ids if id !~ "^[A-Za-z0-9][A-Za-z0-9_-]*$" {"\"\(id)\" cannot be a unit's id: use letters, digits, - and _"},
+		for id in #ids if id !~ "^[A-Za-z0-9][A-Za-z0-9_-]*$" {
+			"\"\(id)\" cannot be a unit's id: use letters, digits, - and _"
+		},
 		for id, _ in #needs if !list.Contains(#ids, id) {"depends_on names \(id), which is not among the units"},
 	]
 }
-_recipeList: _unitList & {#ids: _recipe.units, #needs: _recipe.depends_on}
 
-// The units that are not terminal. A fixed one is among them until a verdict clears it.
-_open: {for id, u in vars.units if u.state != "terminal-skip" if u.state != "verdict-returned" || u.gating > 0 {(id): u.state}}
+// The state of each unit that is not terminal. A fixed one is among them until a verdict clears it.
+_open: {
+	for id, u in vars.units
+	if u.state != "terminal-skip" && (u.state != "verdict-returned" || u.gating > 0) {(id): u.state}
+}
 
 _ready: [
 	if vars.phase == "work" for id, state in _open if state == "pending" || state == "fixed"
@@ -44,7 +48,7 @@ _ready: [
 ]
 
 // A skipped unit's findings are reported at the end, but never counted.
-_findings: [for _, u in vars.units if u.state != "terminal-skip" for f in u.findings {f}]
+_findings: [for u in vars.units if u.state != "terminal-skip" for f in u.findings {f}]
 
 _predicate: {
 	met: [if vars.phase == "plan" || vars.phase == "seam" {vars.gaps_open == 0}, all_units_terminal][0]
@@ -57,42 +61,9 @@ _predicate: {
 	iteration_pending: false
 }
 
-_nodes: [for unit, u in vars.units {id: unit, needs: u.depends_on}]
-
-_unitLines: strings.Join([for id, u in vars.units {
-	"  \(id)" + [if len(u.depends_on) > 0 {", after " + strings.Join(u.depends_on, ", ")}, ""][0]
-}], "\n")
-
 // A list on one line, however long it is.
 _brief: {
 	#of: [...string]
-	text: strings.Join(list.Take(#of, 10), ", ") + [if len(#of) > 10 {" and \(len(#of)-10) more"}, ""][0]
-}
-
-// The first two branches of an event about one unit: it exists, and may make the move.
-_knownUnit: {
-	#id:     string
-	when:    vars.units[#id] == _|_
-	invalid: "there is no unit \"\(#id)\": the units are \((_brief & {#of: [for id, _ in vars.units {id}]}).text)"
-}
-_legalMove: {
-	#id: string
-	#from: [...string]
-	let u = vars.units[#id]
-	when: !list.Contains(#from, u.state)
-	deny: "\(#id) is \(u.state): " + {
-		pending:    "dispatch it first"
-		dispatched: "send its verdict, or stall it"
-		"verdict-returned": [if u.gating > 0 {"fix its findings, then step fixed"}, "it is finished unless a new verdict reopens it"][0]
-		fixed:           "dispatch it for another review"
-		stalled:         "retry or skip it"
-		"terminal-skip": "it stays so; go on with the other units"
-	}[u.state]
-}
-
-// The set that changes fields of one unit.
-_change: {
-	#id: string
-	#to: {...}
-	set: [for field, v in #to {path: ["units", #id, field], value: v}]
+	let first = strings.Join(list.Take(#of, 10), ", ")
+	text: strings.Join([first, if len(#of) > 10 {"and \(len(#of)-10) more"}], " ")
 }
