@@ -7,64 +7,28 @@ import (
 	"strings"
 )
 
-states: asking: {
-	may_stop: true
-	instruct: "\(vars.headline)\nAsk the user, with no other narration: \(vars.ambiguity.question)"
-	on: answer: {
-		doc: "The user's words, or the path of a plan."
-		data: text!: string & =~"\\S"
-		let words = strings.TrimSpace(data.text)
-		do: file: {effect: "file.stat", with: {dir: vars.root, "paths": [words]}}
-		next: [
-			{when: do.file.out.files[0].kind == "file" && words =~ _document, to: "starting", set: {_answered, plans: [words]}},
-			{to: "handing_over", set: {_answered, request: words}},
-		]
-	}
+states: handing_over: {
+	let line = "\(settings.planner) \(vars.request)"
+	next: [{to: "routed", say: "Run `\(line)` and end the turn.", set: {
+		if vars.headline == "" {headline: "There is a request to plan."}
+		outcome: {action: "plan", command: line}
+	}}]
 }
-
-_answered: {asked: true, ambiguity: null}
-
-// A state that puts vars.ambiguity to the user. The first branch of its answer is _unoffered.
-_choice: {
-	let options = vars.ambiguity.options
-	may_stop: true
-	instruct: strings.Join([
-		vars.headline,
-		"Ask the user, with no other narration: \(vars.ambiguity.question)",
-		for i in list.Range(0, list.Min([len(options), 8]), 1) {"  \(options[i].label): \(options[i].description)"},
-		if len(options) > 8 {"  and \(len(options)-8) more: `machine status \(run.id) --json`"},
-	], "\n")
-	on: answer: {
-		doc: "The label of the option that the user chose."
-		data: option!: string
-	}
-}
-
-_unoffered: {
-	#option: string
-	let labels = [for o in vars.ambiguity.options {o.label}]
-	when:    !list.Contains(labels, #option)
-	invalid: "\"\(#option)\" was not offered: answer with \(strings.Join(list.Take(labels, 8), ", "))\([if len(labels) > 8 {", …"}, ""][0])"
-}
-
-states: choosing: _choice & {on: answer: {
-	data: _
-	next: [
-		_unoffered & {#option: data.option},
-		{when: !list.Contains(vars.runs, data.option), to: "searching", set: {_answered, fresh: true, runs: []}},
-		{to: "continuing", set: {_answered, chosen: data.option}},
-	]
-}}
 
 states: continuing: {
+	let phase = do.look.out.runs[0].phase
 	do: {
-		// With no event, a step finishes what was interrupted.
 		look: {effect: "run.query", with: {ids: [vars.chosen], brief: true}}
+		// With no event, a step finishes what was interrupted.
 		mend: {effect: "run.step", when: phase == "interrupted", with: id: vars.chosen}
-		step: {effect: "run.step", when: (*mend.out.phase | phase) == "waiting", with: {id: vars.chosen, event: "continue"}}
+		step: {
+			effect: "run.step"
+			when:   (*mend.out.phase | phase) == "waiting"
+			with: {id: vars.chosen, event: "continue"}
+		}
 	}
 	fail: "failing"
-	let phase = do.look.out.runs[0].phase
+
 	let status = "machine status \(vars.chosen)"
 	let approve = "machine approve \(vars.chosen)"
 	next: [
@@ -75,7 +39,11 @@ states: continuing: {
 			say:  "\(vars.chosen) waits for a person: `\(approve)`."
 			set: outcome: {action: "approve", run_id: vars.chosen, command: approve}
 		},
-		{to: "routed", say: "\(vars.headline)\nContinue \(vars.chosen): `\(status)`.", set: outcome: {action: "continue", run_id: vars.chosen, command: status}},
+		{
+			to: "routed"
+			say: [vars.headline, "Continue \(vars.chosen): `\(status)`."]
+			set: outcome: {action: "continue", run_id: vars.chosen, command: status}
+		},
 	]
 }
 
@@ -92,12 +60,17 @@ states: starting: {
 		}}
 	}
 	fail: "failing"
+
 	let begun = do.child.out
 	let status = "machine status \(begun.id)"
 	next: [
 		{when: (*begun.invalid | false) && !vars.asked, invalid: begun.refusal},
-		_refusal & {when: begun.refusal != _|_, #why: begun.refusal},
-		{to: "routed", say: "\(vars.headline)\nStarted \(begun.id): `\(status)`.", set: outcome: {action: "start", run_id: begun.id, command: status}},
+		_refusal & {when: begun.id == "", #why: begun.refusal},
+		{
+			to: "routed"
+			say: [vars.headline, "Started \(begun.id): `\(status)`."]
+			set: outcome: {action: "start", run_id: begun.id, command: status}
+		},
 	]
 }
 

@@ -7,15 +7,14 @@ import (
 
 states: launching: {
 	doc: "Launches the next run's worker. A failure stops no other."
+	let entry = vars.batch[vars.launched]
 	do: spawn: {effect: "exec", when: vars.mode != "none", with: {
 		_probe
-		argv: list.Concat([settings.workspace.spawn, [vars.terminal, _launch.entry.run_id, _launch.line]])
+		argv: list.Concat([settings.workspace.spawn, [vars.terminal, entry.run_id, (_worker & {#entry: entry}).line]])
 	}}
 	fail: "launch_failed"
-	let result = _launched & {#problem: [
-		if (*do.spawn.out.exit | 0) != 0 {"exit \(do.spawn.out.exit): \(strings.TrimSpace(do.spawn.out.stderr))"},
-		"",
-	][0]}
+	let exit = *do.spawn.out.exit | 0
+	let result = _launched & {#problems: [if exit != 0 {"exit \(exit): \(strings.TrimSpace(do.spawn.out.stderr))"}]}
 	next: [
 		{when: vars.launched+1 < len(vars.batch), to: "launching", set: result.set},
 		{to: "reporting", set: result.set},
@@ -23,50 +22,57 @@ states: launching: {
 }
 
 states: launch_failed: {
-	let result = _launched & {#problem: *run.error | ""}
+	let result = _launched & {#problems: [*run.error | ""]}
 	next: [
 		{when: vars.launched+1 < len(vars.batch), to: "launching", set: result.set},
 		{to: "reporting", set: result.set},
 	]
 }
 
-_launch: {
-	entry: vars.batch[vars.launched]
-	line:  "cd \((_quoted & {#text: entry.worktree}).word) && MACHINE_RUN=\(entry.run_id) PORT=\(entry.port) sh -c \((_quoted & {#text: settings.launch}).word)"
-}
-
-_quoted: {
-	#text: string
-	word:  "'" + strings.Replace(#text, "'", #"'\''"#, -1) + "'"
-}
-
+// The set that records a launch, with its problem if it had one.
 _launched: {
-	#problem: string
+	#problems: [...string]
+	let id = vars.batch[vars.launched].run_id
 	set: [
-		{path: ["batch", vars.launched, "command"], value: _launch.line},
-		{path: ["batch", vars.launched, "launched"], value: vars.mode != "none" && #problem == ""},
+		{path: ["batch", vars.launched, "launched"], value: vars.mode != "none" && len(#problems) == 0},
 		{path: ["launched"], value: vars.launched + 1},
-		if #problem != "" {path: ["problems", len(vars.problems)], value: "\(_launch.entry.run_id) was not launched (\(#problem))"},
+		for why in #problems {path: ["problems", len(vars.problems)], value: "\(id) was not launched (\(why))"},
 	]
 }
 
+// The shell line that launches an entry's worker. Kept in vars, it would not follow a repository that moves.
+_worker: {
+	#entry: _
+	let dir = strings.Replace(#entry.worktree, "'", #"'\''"#, -1)
+	let launch = strings.Replace(settings.launch, "'", #"'\''"#, -1)
+	line: "cd '\(dir)' && MACHINE_RUN=\(#entry.run_id) PORT=\(#entry.port) sh -c '\(launch)'"
+}
+
 states: reporting: {
-	let manifest = strings.Join([
-		"Fanned out \(len(vars.batch)) \([if len(vars.batch) == 1 {"plan"}, "plans"][0])" + [if vars.mode != "none" {" into workspace \(vars.terminal):"}, ". With no workspace, launch each yourself:"][0],
-		for e in vars.batch {
-			"  \(e.run_id): \(e.path) on \(e.branch), port \(e.port), in \(e.worktree)" + [if !e.launched {"\n    \(e.command)"}, ""][0]
-		},
-	], "\n")
-	let result = {outcome: {
-		action:   "fanout"
-		batch_id: run.id
-		if vars.intent != "" {composite_intent: vars.intent}
-		mode: vars.mode
-		if vars.mode != "none" {workspace_id: vars.terminal}
-		plans: vars.batch
-	}}
+	let entries = [for e in vars.batch {e, command: (_worker & {#entry: e}).line}]
+	let count = [if len(entries) == 1 {"1 plan"}, "\(len(entries)) plans"][0]
+	let report = {
+		to: "routed"
+		say: [
+			if vars.mode != "none" {"Fanned out \(count) into workspace \(vars.terminal):"},
+			if vars.mode == "none" {"Fanned out \(count). With no workspace, launch each yourself:"},
+			for e in entries for line in [
+				"  \(e.run_id): \(e.path) on \(e.branch), port \(e.port), in \(e.worktree)",
+				if !e.launched {"    \(e.command)"},
+			] {line},
+		]
+		set: outcome: {
+			action:   "fanout"
+			batch_id: run.id
+			if vars.intent != "" {composite_intent: vars.intent}
+			mode: vars.mode
+			if vars.mode != "none" {workspace_id: vars.terminal}
+			plans: entries
+		}
+	}
+	let problems = strings.Join(vars.problems, "; ")
 	next: [
-		{when: len(vars.problems) > 0, to: "routed", say: manifest, refuse: "\(strings.Join(vars.problems, "; ")): use the printed command", set: result},
-		{to: "routed", say: manifest, set: result},
+		report & {when: problems != "", refuse: "\(problems): use the printed command"},
+		report,
 	]
 }

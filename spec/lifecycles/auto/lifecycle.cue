@@ -35,7 +35,7 @@ vars: {
 	// The unfinished runs, newest first, and the one to continue.
 	runs: [...]
 	chosen: *"" | string
-	// From root.
+	// From root, once they are resolved.
 	plans: [...]
 	workspace: {...}
 	workspace_action: *"none" | "create" | "recreate" | "use" | "ambiguous"
@@ -63,15 +63,21 @@ vars: {
 
 // The hypothesis.
 summary: {
-	situation: vars.situation
-	"summary": vars.headline
-	ambiguity: vars.ambiguity
-	single_plan: [if len(vars.plans) == 1 {path: vars.plans[0], run_id_hint: null}, null][0]
-	multi_plan: [if len(vars.plans) > 1 {paths: vars.plans, batch_id_hint: null}, null][0]
-	in_flight: [if len(vars.runs) > 0 {run_id: [if len(vars.runs) == 1 {vars.runs[0]}, null][0], run_ids: vars.runs}, null][0]
-	workspace: [if len(vars.workspace) > 0 {vars.workspace}, null][0]
+	situation:        vars.situation
+	"summary":        vars.headline
+	ambiguity:        vars.ambiguity
+	single_plan:      *null | _
+	multi_plan:       *null | _
+	in_flight:        *null | _
+	workspace:        *null | _
 	workspace_action: vars.workspace_action
 	recommendation:   vars.recommendation
+
+	if len(vars.plans) == 1 {single_plan: {path: vars.plans[0], run_id_hint: null}}
+	if len(vars.plans) > 1 {multi_plan: {paths: vars.plans, batch_id_hint: null}}
+	if len(vars.runs) == 1 {in_flight: {run_id: vars.runs[0], run_ids: vars.runs}}
+	if len(vars.runs) > 1 {in_flight: {run_id: null, run_ids: vars.runs}}
+	if len(vars.workspace) > 0 {workspace: vars.workspace}
 }
 
 // An instruction or an action line says the rest.
@@ -104,8 +110,21 @@ _refusal: {
 }
 
 rules: {
-	fanout_is_vetted: {doc: "Nothing is made for a fan-out before its plans are checked.", to: "adding", through: "vetting"}
+	fanout_is_vetted: {
+		doc:     "Nothing is made for a fan-out before its plans are checked."
+		to:      "adding"
+		through: "vetting"
+	}
 	ports_come_first: {doc: "Nothing is made before every port is held.", to: "adding", through: "reserving"}
-	launch_comes_last: {doc: "No worker is launched before every run is prepared.", to: "launching", through: "enrolling"}
-	recipe_needs_goal: {doc: "A recommended recipe starts only from a goal document.", from: "classifying", to: "starting", through: "goal_setting"}
+	launch_comes_last: {
+		doc:     "No worker is launched before every run is prepared."
+		to:      "launching"
+		through: "enrolling"
+	}
+	recipe_needs_goal: {
+		doc:     "A recommended recipe starts only from a goal document."
+		from:    "classifying"
+		to:      "starting"
+		through: "goal_setting"
+	}
 }

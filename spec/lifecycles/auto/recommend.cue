@@ -7,30 +7,44 @@ import (
 )
 
 states: classifying: {
-	instruct: """
-		\(vars.headline)
-		Classify it from this conversation and about two days of history, ignoring compaction summaries.
-		Give one state, and your confidence from 0 to 1: \(strings.Join([for s, _ in settings.recommender {s}], ", ")).
-		"""
+	let known = [for s, _ in settings.recommender {s}]
+	instruct: [
+		vars.headline,
+		"Classify it from this conversation and about two days of history, ignoring compaction summaries.",
+		"Give one state, and your confidence from 0 to 1: \(strings.Join(known, ", ")).",
+	]
 	on: classify: {
 		doc: "What the conversation calls for."
 		data: {state!: string, confidence: *1 | number | string}
+
 		// What is no number, such as nan, counts as 0.
 		let typed = strings.TrimSpace("\(data.confidence)")
-		let sureness = [if typed =~ #"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?$"# {list.Max([0, list.Min([1, strconv.ParseFloat(typed, 64)])])}, 0][0]
+		let numeric = typed =~ #"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?$"#
+		let sureness = list.Max([0, if numeric {list.Min([1, strconv.ParseFloat(typed, 64)])}])
 		let named = *settings.aliases[data.state] | data.state
-		let known = settings.recommender[named] != _|_
+		let listed = list.Contains(known, named)
 		let advice = {
-			if known {state: named, settings.recommender[named]}
-			if !known {state: "unknown", ce_step: null, recipe_or_entry: null, entry: null, is_spine: false, kind: "skill"}
+			if listed {state: named, settings.recommender[named]}
+			if !listed {
+				state:           "unknown"
+				ce_step:         null
+				recipe_or_entry: null
+				entry:           null
+				is_spine:        false
+				kind:            "skill"
+			}
 			confidence: sureness
-			escalate:   !known || sureness < settings.threshold
+			escalate:   !listed || sureness < settings.threshold
 		}
 		next: [
 			{when: advice.escalate, to: "escalating", set: {recommendation: advice, ambiguity: {
 				kind:     "choice"
 				question: "Which of these fits the work?"
-				options: [for s, row in settings.recommender {label: s, run_id: null, description: "\(row.kind) \(row.recipe_or_entry)"}]
+				options: [
+					for s, row in settings.recommender {
+						{label: s, run_id: null, description: "\(row.kind) \(row.recipe_or_entry)"}
+					},
+				]
 			}}},
 			{to: "recommending", set: {asked: true, recommendation: advice}},
 		]
@@ -52,15 +66,17 @@ states: recommending: {
 	let entry = vars.recommendation.recipe_or_entry
 	next: [
 		{when: vars.recommendation.kind == "recipe", to: "goal_setting"},
-		{to: "routed", say: "\(vars.headline)\nRun `\(entry)`.", set: outcome: {action: "skill", command: entry}},
+		{to: "routed", say: [vars.headline, "Run `\(entry)`."], set: outcome: {action: "skill", command: entry}},
 	]
 }
 
 states: goal_setting: {
-	instruct: """
-		Write the goal to \(settings.goals)/SLUG.md, under a `# ` heading. Recipe \(vars.recommendation.recipe_or_entry) starts from it; never use the harness's own /goal.
-		Lead its criteria with the exit predicate: every unit terminal and no gating finding. Make each one observable, and reachable without a person.
-		"""
+	instruct: [
+		"Write the goal to \(settings.goals)/SLUG.md, under a `# ` heading. " +
+		"Recipe \(vars.recommendation.recipe_or_entry) starts from it; never use the harness's own /goal.",
+		"Lead its criteria with the exit predicate: every unit terminal and no gating finding. " +
+		"Make each one observable, and reachable without a person.",
+	]
 	on: goal: {
 		doc: "The goal document is written."
 		data: slug!: string

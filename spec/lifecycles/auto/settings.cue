@@ -25,9 +25,27 @@ settings: {
 		kind:            "recipe" | "skill"
 	}
 	recommender: {
-		vague: {ce_step: "ce-brainstorm", recipe_or_entry: *"pipeline" | _, entry: "brainstorm", is_spine: true, kind: "recipe"}
-		"clear-intent-no-plan": {ce_step: "ce-plan", recipe_or_entry: *"a1" | _, entry: "plan", is_spine: true, kind: "recipe"}
-		"reviewed-plan": {ce_step: "work-only", recipe_or_entry: *"w" | _, entry: "work", is_spine: true, kind: "recipe"}
+		vague: {
+			ce_step:         "ce-brainstorm"
+			recipe_or_entry: *"pipeline" | _
+			entry:           "brainstorm"
+			is_spine:        true
+			kind:            "recipe"
+		}
+		"clear-intent-no-plan": {
+			ce_step:         "ce-plan"
+			recipe_or_entry: *"a1" | _
+			entry:           "plan"
+			is_spine:        true
+			kind:            "recipe"
+		}
+		"reviewed-plan": {
+			ce_step:         "work-only"
+			recipe_or_entry: *"w" | _
+			entry:           "work"
+			is_spine:        true
+			kind:            "recipe"
+		}
 		"code-unreviewed": {ce_step: "ce-code-review", recipe_or_entry: *"review" | _, entry: "work", kind: "recipe"}
 		bug: {ce_step: "ce-debug", recipe_or_entry: *"/ce-debug" | _, kind: "skill"}
 		"what-to-improve": {ce_step: "ce-ideate", recipe_or_entry: *"/ce-ideate" | _, kind: "skill"}
@@ -54,7 +72,9 @@ settings: {
 		// ID: exits 0 if it is there.
 		exists: *["sh", "-c", #"tmux has-session -t "=$1""#, "sh"] | [string, ...string]
 		// NAME: makes one, and prints its id if that is not NAME.
-		create: *["sh", "-c", #"tmux has-session -t "=$1" 2>/dev/null || tmux new-session -d -s "$1""#, "sh"] | [string, ...string]
+		create: *[
+			"sh", "-c", #"tmux has-session -t "=$1" 2>/dev/null || tmux new-session -d -s "$1""#, "sh",
+		] | [string, ...string]
 		// ID NAME LINE: runs a shell line in a new terminal of that workspace.
 		spawn: *["sh", "-c", #"""
 			tmux list-windows -t "=$1" -F '#W' 2>/dev/null | grep -qxF -e "$2" ||

@@ -11,35 +11,62 @@ import (
 
 states: surveying: {
 	doc: "There are plans: finds the state of the project's workspace. It writes nothing."
+	let id = *(do.marker.out.value.workspace_id & string) | ""
+	let surveyed = {
+		to: "routing"
+		set: {_planned, workspace: {
+			status:           *"unmarked" | string
+			marker_path:      *null | string
+			workspace_id:     *null | string
+			left_pane_id:     *(do.marker.out.value.left_pane_id & string) | null
+			env_workspace_id: *null | string
+			marker_stale:     *false | bool
+			if id != "" {marker_path: _marker, workspace_id: id}
+		}}
+	}
 	do: {
-		available: {effect: "exec", with: {_probe, argv: settings.workspace.available}}
-		marker: {effect: "doc.yaml", when: usable, with: path: _marker}
-		exists: {effect: "exec", when: id != "", with: {_probe, argv: list.Concat([settings.workspace.exists, [id]])}}
-		current: {effect: "exec", when: live, with: {_probe, argv: settings.workspace.current}}
+		available: {
+			effect: "exec"
+			with: {_probe, argv: settings.workspace.available}
+			then: [surveyed & {when: available.out.exit != 0, set: workspace_action: "none"}]
+		}
+		marker: {
+			effect: "doc.yaml"
+			with: path: _marker
+			then: [surveyed & {when: id == "", set: workspace_action: "create"}]
+		}
+		exists: {
+			effect: "exec"
+			with: {_probe, argv: list.Concat([settings.workspace.exists, [id]])}
+			then: [surveyed & {
+				when: exists.out.exit != 0
+				set: {workspace_action: "recreate", workspace: marker_stale: true}
+			}]
+		}
+		current: {effect: "exec", with: {_probe, argv: settings.workspace.current}}
 	}
 	fail: "unsurveyed"
-	let usable = do.available.out.exit == 0
-	let id = *(do.marker.out.value.workspace_id & string) | ""
-	let live = (*do.exists.out.exit | 1) == 0
-	let here = strings.TrimSpace(*do.current.out.stdout | "")
-	next: [{to: "routing", set: {
-		_planned
-		workspace: {
-			status: [if !live {"unmarked"}, if here == id {"project"}, "non-project"][0]
-			marker_path: [if id != "" {_marker}, null][0]
-			workspace_id: [if id != "" {id}, null][0]
-			left_pane_id: *(do.marker.out.value.left_pane_id & string) | null
-			env_workspace_id: [if here != "" {here}, null][0]
-			marker_stale: id != "" && !live
-		}
-		workspace_action: [if !usable {"none"}, if id == "" {"create"}, if !live {"recreate"}, if here == id {"use"}, "ambiguous"][0]
-	}}]
+
+	let here = strings.TrimSpace(do.current.out.stdout)
+	let inside = do.current.out.exit == 0 && here != ""
+	next: [
+		surveyed & {
+			when: inside && here == id
+			set: {workspace_action: "use", workspace: {status: "project", env_workspace_id: here}}
+		},
+		surveyed & {
+			set: {workspace_action: "ambiguous", workspace: {status: "non-project", if inside {env_workspace_id: here}}}
+		},
+	]
 }
 
 states: unsurveyed: next: [{to: "routing", say: "Workspaces are off: \(*run.error | "")", set: _planned}]
 
 _probe: {dir: vars.root, timeout: settings.workspace.timeout, detach: true}
-_marker: paths.Resolve([if vars.main != "" {vars.main}, vars.root][0], settings.workspace.marker, "unix")
+
+// A program that steps the run without the runtime may give no run.main.
+_main:   *run.main | vars.main
+_marker: paths.Resolve(_main, settings.workspace.marker, "unix")
 
 _planned: [
 	if len(vars.plans) == 1 {situation: "reviewed-plan", headline: "The plan is \(vars.plans[0])."},
@@ -58,7 +85,8 @@ states: placing: _choice & {on: answer: {
 	next: [
 		_unoffered & {#option: data.option},
 		{when: data.option == "switch", to: "vetting", set: {_answered, workspace_action: "use"}},
-		{to: "vetting", set: {_answered, workspace_action: "create", mode: [if data.option == "one-off" {"workspace"}, "tab"][0]}},
+		{when: data.option == "create", to: "vetting", set: {_answered, workspace_action: "create", mode: "tab"}},
+		{to: "vetting", set: {_answered, workspace_action: "create", mode: "workspace"}},
 	]
 }}
 
@@ -73,32 +101,39 @@ _whichWorkspace: {
 }
 
 states: creating: {
+	doc: "Makes a workspace and, unless it is for this fan-out only, marks it as the project's."
+
 	// The hash keeps apart two repositories of one name.
 	let fresh = strings.Join([
-		(_slug & {#path: vars.main}).text,
-		strings.SliceRunes(hex.Encode(sha256.Sum256(vars.main)), 0, 4),
+		(_slug & {#path: _main}).text,
+		strings.SliceRunes(hex.Encode(sha256.Sum256(_main)), 0, 4),
 		(_slug & {#path: "\(run.id).id"}).text,
 	], "-")
 	let printed = strings.TrimSpace(do.create.out.stdout)
 	let id = [if printed != "" {printed}, fresh][0]
-	let marks = do.create.out.exit == 0 && vars.mode != "workspace"
 	do: {
-		create: {effect: "exec", with: {_probe, argv: list.Concat([settings.workspace.create, [fresh]])}}
-		ignore: {effect: "file.create", when: marks && paths.Dir(settings.workspace.marker, "unix") != ".", with: {
+		create: {
+			effect: "exec"
+			with: {_probe, argv: list.Concat([settings.workspace.create, [fresh]])}
+			let cause = "exit \(create.out.exit): \(strings.TrimSpace(create.out.stderr))"
+			then: [
+				_refusal & {
+					when: create.out.exit != 0
+					#why: "the workspace was not created (\(cause)): " +
+						"put that right, or turn workspaces off in .machine/auto.cue, and start again"
+				},
+				{when: vars.mode == "workspace", to: "adding", set: terminal: id},
+			]
+		}
+		ignore: {effect: "file.create", when: paths.Dir(settings.workspace.marker, "unix") != ".", with: {
 			path: "\(paths.Dir(_marker, "unix"))/.gitignore"
 			text: "/.gitignore\n/\(paths.Base(_marker, "unix"))\n"
 		}}
-		marker: {effect: "file.write", when: marks, with: {
+		marker: {effect: "file.write", with: {
 			path: _marker
 			text: json.Marshal({workspace_id: id, created_at: run.now, layout_version: "v1"}) + "\n"
 		}}
 	}
 	fail: "failing"
-	next: [
-		_refusal & {
-			when: do.create.out.exit != 0
-			#why: "the workspace was not created (exit \(do.create.out.exit): \(strings.TrimSpace(do.create.out.stderr))): put that right, or turn workspaces off in .machine/auto.cue, and start again"
-		},
-		{to: "adding", set: {terminal: id, mode: [if marks {"tab"}, "workspace"][0]}},
-	]
+	next: [{to: "adding", set: {terminal: id, mode: "tab"}}]
 }
