@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/machine/machine/machine/internal/coord"
 	"github.com/machine/machine/machine/internal/core"
 	"github.com/machine/machine/machine/internal/store"
 	"github.com/machine/machine/spec"
@@ -139,7 +140,7 @@ func (a *advance) perform(ctx context.Context, intent *Intent) Input {
 // request holds what is the same for all effects of the run.
 func (a *advance) request() Request {
 	return Request{Run: a.Run, Dir: a.Dir, StateDir: a.Place.State, RunDir: a.RunDir(a.Run), Lock: a.lock,
-		Progress: a.opts.Progress, CallerVariables: a.opts.CallerVariables, renamed: a.Renamed}
+		Progress: a.opts.Progress, CallerVariables: a.opts.CallerVariables, asker: coord.Asker{Home: a.Site.Home, Renamed: a.Renamed}}
 }
 
 // finish joins the refusals that were journalled with the error that ended the command.

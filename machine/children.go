@@ -28,7 +28,8 @@ func (r *Runtime) storeHandlers() map[string]Handler {
 
 func coordinated[With, Out any](r *Runtime, f func(coord.Coordinator, coord.Asker, With) (Out, error)) Handler {
 	return Func(func(_ context.Context, req Request, with With) (Out, error) {
-		return f(r.coordinator(), coord.Asker{Run: req.Run, Key: req.Key, Renamed: req.renamed}, with)
+		req.asker.Run, req.asker.Key = req.Run, req.Key
+		return f(r.coordinator(), req.asker, with)
 	})
 }
 

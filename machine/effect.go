@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/machine/machine/machine/internal/coord"
 )
 
 // A Handler carries out one kind of effect.
@@ -43,7 +45,7 @@ type Request struct {
 
 	CallerVariables []string // the environment variables that name the conversation giving the command
 
-	renamed []Rename
+	asker coord.Asker // for the effects on the store
 }
 
 // Path resolves p against the folder where the run was started.

@@ -21,7 +21,7 @@ func (c Coordinator) Await(s core.Snapshot, take bool) (out json.RawMessage, wai
 			waitingFor = blockers(pool, s.Run, *await.Claim)
 		}
 	} else if len(await.Runs) > 0 {
-		found, err = c.Query(Asker{Run: s.Run, Renamed: s.Renamed}, Query{IDs: await.Runs, Brief: !take})
+		found, err = c.Query(Asker{Run: s.Run, Home: s.Site.Home, Renamed: s.Renamed}, Query{IDs: await.Runs, Brief: !take})
 		for _, id := range await.Runs {
 			i := slices.IndexFunc(found.Runs, func(info RunInfo) bool { return info.ID == id })
 			if i < 0 && err == nil {

@@ -17,6 +17,7 @@ type Coordinator struct {
 type Asker struct {
 	Run string
 	Key string // the same on every retry
-	// Renamed is applied to what it learns of other runs, which may not have followed a move yet.
+	// These are applied to what it learns of other runs, which may not have followed a move.
+	Home    string
 	Renamed []core.Rename
 }

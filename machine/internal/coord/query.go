@@ -56,8 +56,11 @@ func (c Coordinator) Query(req Asker, q Query) (RunList, error) {
 		if s.Phase == core.Running && !c.Locks.Stepped(s.Run) {
 			s.Phase = core.Interrupted
 		}
-		for _, value := range []*json.RawMessage{&s.Input, &s.View.Summary, &s.View.Returns} {
-			*value = core.RenamedIn(*value, req.Renamed)
+		if s.Site.Home != req.Home && s.Site.Home != "" && req.Home != "" {
+			renames := append(slices.Clip(req.Renamed), core.Rename{From: s.Site.Home, To: req.Home})
+			for _, value := range []*json.RawMessage{&s.Input, &s.View.Summary, &s.View.Returns} {
+				*value = core.RenamedIn(*value, renames)
+			}
 		}
 		list.Runs = append(list.Runs, InfoOf(s))
 	}

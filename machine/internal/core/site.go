@@ -87,23 +87,37 @@ func (t *stepper) relocate() error {
 	if s.Work == nil { // what it shows names the old place too
 		s.Work, s.Phase = &Work{Task: Arriving}, Running
 	} else {
-		s.Work, s.Phase = s.Work.renamed(renames), Interrupted
+		s.Work, s.Phase = t.renamed(s.Work, renames), Interrupted
 	}
 	return nil
 }
 
-func (w *Work) renamed(renames []Rename) *Work {
+func (t *stepper) renamed(w *Work, renames []Rename) *Work {
 	if w == nil {
 		return nil
 	}
 	moved := *w
-	moved.Data, moved.Under, moved.Locals = RenamedIn(w.Data, renames), w.Under.renamed(renames), slices.Clone(w.Locals)
+	moved.Data, moved.Under, moved.Locals = RenamedIn(w.Data, renames), t.renamed(w.Under, renames), slices.Clone(w.Locals)
 	for i, l := range w.Locals {
 		moved.Locals[i].Value = RenamedIn(l.Value, renames)
 	}
 	if w.Intent != nil {
 		moved.Intent = new(*w.Intent)
-		moved.Intent.With = RenamedIn(w.Intent.With, renames)
+		moved.Intent.With = t.argumentsAnew(&moved, RenamedIn(w.Intent.With, renames))
 	}
 	return &moved
+}
+
+// argumentsAnew evaluates those of w's effect again, since they may hold a path within a command.
+// If the effect would no longer be asked for, it is still to be finished, with the old ones.
+func (t *stepper) argumentsAnew(w *Work, old json.RawMessage) json.RawMessage {
+	if w.Task == Arriving || w.Task == Approving {
+		return old
+	}
+	then := *t
+	then.s.Work, then.s.Updated, then.s.Phase = w, w.Intent.Time, Running
+	if i, with, err := t.spec.NextEffect(then.block(), w.Index, then.facts()); err == nil && i == w.Index {
+		return with
+	}
+	return old
 }

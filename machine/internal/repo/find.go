@@ -30,7 +30,18 @@ func Find(path string) (Repo, error) {
 
 func at(top string) (Repo, error) {
 	gitDir := cmp.Or(pointer(top), filepath.Join(top, ".git"))
-	if _, err := os.Stat(gitDir); err != nil {
+	original := readPath(gitDir, "gitdir", "")
+	isCopy := original != "" && pointer(filepath.Dir(original)) == gitDir && !sameFolder(filepath.Dir(original), top)
+	_, gone := os.Stat(gitDir)
+	if isCopy || gone != nil {
+		if owner := newOwner(top, gitDir); owner != (Repo{}) {
+			return owner, nil
+		}
+	}
+	if isCopy {
+		return Repo{}, core.Errorf(core.Fault, "run this in the main checkout of the repository that you mean",
+			"%s is a copy of the worktree %s, and git would act on the original from here", top, filepath.Dir(original))
+	} else if gone != nil {
 		return Repo{}, core.Errorf(core.Fault, "if the repository has moved, run `git worktree repair` in it",
 			"%s belongs to a repository at %s, which is not there", top, gitDir)
 	}
@@ -47,6 +58,26 @@ func at(top string) (Repo, error) {
 		return Repo{main, common}, nil
 	}
 	return Repo{Common: common}, nil
+}
+
+// newOwner finds the repository that a worktree was moved or copied with, while it still points to the
+// old one: a checkout above it, or beside it as NAME is to NAME.worktrees, that has its record.
+func newOwner(top, oldRecord string) Repo {
+	for dir := filepath.Dir(top); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		for _, main := range []string{dir, strings.TrimSuffix(dir, filepath.Ext(dir))} {
+			record := filepath.Join(main, ".git", "worktrees", filepath.Base(oldRecord))
+			if linked := readPath(record, "gitdir", ""); linked != "" && record != oldRecord && pointer(filepath.Dir(linked)) != record {
+				return Repo{main, filepath.Join(main, ".git")}
+			}
+		}
+	}
+	return Repo{}
+}
+
+func sameFolder(a, b string) bool {
+	x, _ := os.Stat(a)
+	y, _ := os.Stat(b)
+	return os.SameFile(x, y)
 }
 
 // pointer gives the git folder that the .git file of a checkout names, or "".

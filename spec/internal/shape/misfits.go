@@ -40,12 +40,21 @@ func Misfits(v cue.Value, at string, errs *fault.List) {
 	for i, e := range cuex.Elements(v) {
 		Misfits(e, fmt.Sprintf("%s[%d]", at, i), errs)
 	}
-	for it, err := v.Fields(); err == nil && it.Next(); {
-		if it.Selector().LabelType() == cue.StringLabel {
-			Misfits(it.Value(), strings.TrimPrefix(at+"."+it.Selector().Unquoted(), "."), errs)
+	lacking := false
+	for it, err := v.Fields(cue.Optional(true)); err == nil && it.Next(); {
+		if it.Selector().LabelType() != cue.StringLabel {
+			continue
+		}
+		switch field := strings.TrimPrefix(at+"."+it.Selector().Unquoted(), "."); it.Selector().ConstraintType() {
+		case cue.RequiredConstraint:
+			errs.Add("", "", "%s is missing", field)
+			lacking = true
+		case 0:
+			Misfits(it.Value(), field, errs)
+			lacking = lacking || it.Value().Validate(cue.Concrete(true), cue.Final()) != nil // it may have been reported before
 		}
 	}
-	if len(*errs) > before {
+	if len(*errs) > before || lacking {
 		return
 	}
 	var reasons []string
