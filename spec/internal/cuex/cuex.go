@@ -73,6 +73,9 @@ func IsHelper(label ast.Label) bool {
 // Helpers yields the hidden fields and definitions of v.
 func Helpers(v cue.Value) iter.Seq2[string, cue.Value] {
 	return func(yield func(string, cue.Value) bool) {
+		if !v.Exists() {
+			return
+		}
 		for it, err := v.Fields(cue.Hidden(true), cue.Definitions(true)); err == nil && it.Next(); {
 			if it.Selector().LabelType() != cue.StringLabel && !yield(it.Selector().String(), it.Value()) {
 				return

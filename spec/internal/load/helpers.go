@@ -18,9 +18,6 @@ import (
 
 // findHelpers notes those helpers of owner, which stands at path, that run data could put in conflict.
 func (l *loader) findHelpers(owner cue.Value, path []string) {
-	if !owner.Exists() {
-		return
-	}
 	for name, v := range cuex.Helpers(owner) {
 		origins := l.Origins(v)
 		h := eval.Helper{Owner: path, Name: name, Assertion: !l.IsRead(name, origins)}
