@@ -57,25 +57,30 @@ import (
 _orientationFlaws: {
 	#plan: _
 	let o = #plan.planning_orientation
-	let declared = {owner_seam_ids: [for s in o.owner_seams {s.id}], verification_targets: #plan.verification_targets}
+	let seams = [for s in o.owner_seams {s.id}]
+	let targets = #plan.verification_targets
+	let owedSeams = list.Concat([for ob in o.proof_obligations {*ob.owner_seam_ids | seams}])
+	let owedTargets = list.Concat([for ob in o.proof_obligations {*ob.verification_targets | targets}])
 	out: [
-		if len(#plan.verification_targets) == 0 {"add verification_targets first"},
-		for key in ["owner_seams", "proof_obligations", "material_uncertainties"] if !list.UniqueItems([for x in o[key] {x.id}]) {
-			"\(key) has a duplicate id"
+		if len(targets) == 0 {"add verification_targets first"},
+		for key in ["owner_seams", "proof_obligations", "material_uncertainties"]
+		if !list.UniqueItems([for item in o[key] {item.id}]) {"\(key) has a duplicate id"},
+
+		for u in o.material_uncertainties if u.status == "open" {
+			"uncertainty \(u.id) is open; settle it first: \(u.question)"
 		},
-		for u in o.material_uncertainties if u.status == "open" {"uncertainty \(u.id) is open; settle it first: \(u.question)"},
-		for u in o.material_uncertainties if u.status != "open" && len(u.evidence) == 0 {"uncertainty \(u.id) is \(u.status) without evidence"},
-		for u in o.material_uncertainties for id in u.owner_seam_ids if !list.Contains(declared.owner_seam_ids, id) {
+		for u in o.material_uncertainties if u.status != "open" && len(u.evidence) == 0 {
+			"uncertainty \(u.id) is \(u.status) without evidence"
+		},
+		for u in o.material_uncertainties for id in u.owner_seam_ids if !list.Contains(seams, id) {
 			"uncertainty \(u.id) names the unknown seam \(id)"
 		},
-		for key, noun in {owner_seam_ids: "seam", verification_targets: "target"}
-		let named = [for ob in o.proof_obligations {[if ob[key] != _|_ {ob[key]}, declared[key]][0]}]
-		let used = list.Concat(named)
-		for flaw in [
-			if !list.UniqueItems(declared[key]) && noun == "target" {"verification_targets has a duplicate"},
-			for x in used if !list.Contains(declared[key], x) {"an obligation names the unknown \(noun) `\(x)`"},
-			for x in declared[key] if !list.Contains(used, x) {"the \(noun) `\(x)` is in no obligation"},
-		] {flaw},
+
+		for id in owedSeams if !list.Contains(seams, id) {"an obligation names the unknown seam `\(id)`"},
+		for id in seams if !list.Contains(owedSeams, id) {"the seam `\(id)` is in no obligation"},
+		if !list.UniqueItems(targets) {"verification_targets has a duplicate"},
+		for t in owedTargets if !list.Contains(targets, t) {"an obligation names the unknown target `\(t)`"},
+		for t in targets if !list.Contains(owedTargets, t) {"the target `\(t)` is in no obligation"},
 	]
 }
 

@@ -1,10 +1,11 @@
 // Package roi takes a mission from a brief to its publication. The stages, verbs and
 // rules are those of ROI 0.1.3 (instagrim-dev/roir, MIT).
+//
+// A mission passes through the files start, brief, outline, run, go, proof, review, verify,
+// publish and learn, in that order.
 package roi
 
 import (
-	"list"
-
 	"github.com/machine/machine/spec/agents"
 	"github.com/machine/machine/spec/verify"
 )
@@ -105,49 +106,22 @@ vars: {
 	learned:  *"" | "noop" | "promoted" | "declined"
 }
 
-rules: {
-	judged: {to: "learn", approved: "verify_gate", doc: "Nothing is published without a verdict."}
-	published: {to: "learn", approved: "publish_gate", doc: "Only the operator publishes."}
-	passed: {from: "verify_gate", to: "publish_gate", through: "completed", doc: "Only a full pass leads to publication."}
-	new_work: {from: "working", to: "publish_gate", approved: "verify_gate", doc: "New work needs a new verdict."}
-	new_plan: {from: "planned", to: "publish_gate", approved: "verify_gate", doc: "So does a revised or reopened plan."}
-	spec_reviewed: {from: "working", to: "verify_gate", through: "spec_review"}
-	quality_reviewed: {from: "working", to: "verify_gate", through: "quality_review"}
-	oriented: {to: "proved", through: "working", doc: "A proof follows a checkpoint."}
+// The events of every state that does not turn them off.
+on: {
+	brief_revise:    _reviseBrief
+	mission_archive: _archive
+	orientation_check: _checkTree & {#drifted: "drifted"}
+	plan_generate: _generate
+	plan_revise:   _revise
+	policy_strict: _tighten
+	run_cancel:    _cancel
 }
 
-#Text: =~"\\S"
-#Texts: [#Text, ...#Text]
-
-// The plans that need planning orientation, and those that need proof, in the order of work.
-_unoriented: [for id in vars.order if vars.progress[id].orientation != "current" {id}]
-_owed: [for id in vars.order if vars.progress[id].proof != "proved" {id}]
-
-// The plans in scope whose proof is only the worker's word.
-_claimed: [for id in vars.scope if vars.progress[id].trust != "mcp_verified" {id}]
-
-_runID:  "run-\(vars.run_number)"
-_strict: vars.policy == "strict"
-
-// The items of #of that are not in #in.
-_lacking: {
-	#of: _
-	#in: _
-	out: [for x in #of if !list.Contains(#in, x) {x}]
-}
-
-// The items of several lists, each once.
-_union: {
-	#of: _
-	out: [for x, _ in {for l in #of for x in l {(x): true}} {x}]
-}
-
-// The changes that make the plans #ids owe proof for the reason #why.
-_owe: {
-	#ids: _
-	#why: string
-	out: [
-		for id in #ids {{path: ["progress", id, "proof"], value: #why}},
-		for id in #ids {{path: ["work", id, "clean"], value: false}},
-	]
+// Those that must wait while a small decision is open.
+_decideFirst: {
+	brief_revise:      false
+	plan_generate:     false
+	plan_revise:       false
+	orientation_check: false
+	run_cancel:        false
 }

@@ -1,6 +1,9 @@
 package roi
 
-import "strings"
+import (
+	"list"
+	"strings"
+)
 
 states: "run": {
 	instruct: "The plans are oriented. Step `run_create` to pin their revisions and begin."
@@ -12,26 +15,37 @@ states: "run": {
 
 _create: {
 	doc: "Begin a run of all the plans."
-	// A claim was about another run. What the program proved, it proves again before any review.
-	let claimed = [for id in vars.order let p = vars.progress[id] if p.trust == "agent_claimed" if p.proof == "proved" {id}]
-	let owed = [for id in vars.order let p = vars.progress[id] if p.proof != "proved" || p.trust == "agent_claimed" {id}]
 	let number = vars.run_number + 1
-	let begun = [
-		for k, v in {run_number: number, run_status: "live", checkpoint: {}, verdict: {}, publication: {}, judged: []} {{path: [k], value: v}},
-		for id in claimed {{path: ["progress", id, "proof"], value: "proved_in_earlier_run"}},
+	let fresh = {run_number: number, run_status: "live", checkpoint: {}, verdict: {}, publication: {}, judged: []}
+
+	// A claim was about another run. What the program proved, it proves again before any review.
+	let owed = [
+		for id in vars.order
+		if vars.progress[id].proof != "proved" || vars.progress[id].trust == "agent_claimed" {id},
 	]
-	let report = strings.Join([
+	let pinned = [for id in vars.order {"\(id)@\(vars.progress[id].revision)"}]
+	let report = [
 		"run_id: run-\(number)",
 		if number > 1 {"prior_run_id: \(_runID)"},
-		"plan_revisions: \(strings.Join([for id in vars.order {"\(id)@\(vars.progress[id].revision)"}], ", "))",
-	], "\n")
+		"plan_revisions: \(strings.Join(pinned, ", "))",
+	]
 	next: [
-		{when: len(owed) > 0, to: "go", set: [for c in begun {c}, {path: ["unit"], value: owed[0]}], say: report},
-		{to: "admitting", set: [for c in begun {c}, {path: ["scope"], value: vars.order}], say: report},
+		{when: len(owed) == 0, to: "admitting", set: {fresh, scope: vars.order}, say: report},
+		{
+			to: "go"
+			set: [
+				for name, first in fresh {path: [name], value: first},
+				for id in owed if vars.progress[id].proof == "proved" {
+					{path: ["progress", id, "proof"], value: "proved_in_earlier_run"}
+				},
+				{path: ["unit"], value: owed[0]},
+			]
+			say: report
+		},
 	]
 }
 
-on: run_cancel: {
+_cancel: {
 	doc: "Cancel the live run. Plans, evidence and files stay."
 	do: tree: _look & {when: _open}
 	next: [
@@ -39,15 +53,14 @@ on: run_cancel: {
 		{when: len(_unoriented) > 0, to: "outline", set: _endLiveRun, say: "cancelled_run_id: \(_runID)"},
 		{
 			to: "cancelled"
-			set: [
-				if _open for c in (_settle & {#seen: do.tree.out}).out {c},
-				for c in _close {c},
-				for c in _endLiveRun {c},
-			]
+			set: list.Concat([if _open {(_settle & {#seen: do.tree.out}).out}, _close, _endLiveRun])
 			say: "cancelled_run_id: \(_runID)"
 		},
 	]
 }
+
+// A run pins the revisions of its plans, so storing one ends it too.
+_endLiveRun: [if vars.run_status == "live" {path: ["run_status"], value: "cancelled"}]
 
 states: cancelled: {
 	may_stop: true
@@ -65,11 +78,14 @@ _resumeEnded: {
 
 states: blocked: {
 	may_stop: true
-	instruct: "\(_runID) is blocked: \(vars.feedback)\nTell the operator. Once that is put right, step `run_resume`."
-	on: run_resume: next: [{to: "planned", set: [{path: ["feedback"], value: ""}, for c in _close {c}]}]
+	instruct: [
+		"\(_runID) is blocked: \(vars.feedback)",
+		"Tell the operator. Once that is put right, step `run_resume`.",
+	]
+	on: run_resume: next: [{to: "planned", set: list.Concat([_close, [{path: ["feedback"], value: ""}]])}]
 }
 
-on: mission_archive: {
+_archive: {
 	doc: "End the mission for good. Files stay."
 	next: [{to: "archived", set: _endLiveRun}]
 }

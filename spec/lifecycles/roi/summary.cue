@@ -1,22 +1,20 @@
 package roi
 
 summary: {
-	let stale = run.state =~ "drifted$"
+	let drifted = run.state =~ "drifted$"
 	next_actions:        _nextActions
 	verification_policy: vars.policy
 	goal:                vars.brief.problem
 	brief_revision:      vars.brief.revision
 	if vars.run_number > 0 {
 		run_id: _runID
-		run_status: [
-			if vars.run_status != "live" {vars.run_status},
-			if run.state == "working" {"running"},
-			if run.state == "blocked" {"blocked"},
-			"paused",
-		][0]
+		if vars.run_status != "live" {run_status: vars.run_status}
+		if vars.run_status == "live" {run_status: *_liveStatus[run.state] | "paused"}
 	}
-	if !stale {plans: vars.progress}
-	if stale {
+	if !drifted {plans: vars.progress}
+
+	// The change may yet be undone, so vars do not have this.
+	if drifted {
 		plans: {for id, p in vars.progress {
 			(id): {
 				name:        p.name
@@ -29,14 +27,16 @@ summary: {
 	}
 	orientation: {
 		vars.checkpoint
-		if vars.checkpoint.status == _|_ {status: "none"}
+		if len(vars.checkpoint) == 0 {status: "none"}
 	}
 	if len(vars.verdict) > 0 {verdict: vars.verdict}
 	if len(vars.handoffs) > 0 {handoffs: vars.handoffs}
 	if len(vars.publication) > 0 {publication: vars.publication}
 }
 
-_nextActions: [if _actionsAt[run.state] != _|_ {_actionsAt[run.state]}, ["roi:inspect"]][0]
+_liveStatus: {working: "running", blocked: "blocked"}
+
+_nextActions: *_actionsAt[run.state] | ["roi:inspect"]
 
 _actionsAt: {
 	clarify: ["roi:clarify", "roi:outline"]
