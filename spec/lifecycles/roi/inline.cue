@@ -112,14 +112,12 @@ _normalized: {
 			if run.state != "intake" {revision: vars.brief.revision + 1}
 		}
 	}
-	changes: list.Concat([
-		for p in plans {(_store & {#plan: p, #orientation: "none"}).out},
-		_endLiveRun,
-		[
-			{path: ["order"], value: list.Concat([vars.order, [for p in plans {p.id}]])},
-			{path: ["warnings"], value: warnings},
-			{path: ["brief"], value: patched.brief},
-			{path: ["policy"], value: patched.policy},
-		],
-	])
+	changes: [
+		for p in plans for change in (_store & {#plan: p, #orientation: "none"}).out {change},
+		for change in _endLiveRun {change},
+		{path: ["order"], value: list.Concat([vars.order, [for p in plans {p.id}]])},
+		{path: ["warnings"], value: warnings},
+		{path: ["brief"], value: patched.brief},
+		{path: ["policy"], value: patched.policy},
+	]
 }

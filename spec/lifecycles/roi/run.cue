@@ -30,9 +30,9 @@ _create: {
 		"plan_revisions: \(strings.Join(pinned, ", "))",
 	]
 	next: [
-		{when: len(owed) == 0, to: "admitting", set: {fresh, scope: vars.order}, say: report},
 		{
-			to: "go"
+			when: len(owed) > 0
+			to:   "go"
 			set: [
 				for name, first in fresh {path: [name], value: first},
 				for id in owed if vars.progress[id].proof == "proved" {
@@ -42,6 +42,7 @@ _create: {
 			]
 			say: report
 		},
+		{to: "admitting", set: {fresh, scope: vars.order}, say: report},
 	]
 }
 

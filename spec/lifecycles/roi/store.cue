@@ -2,7 +2,6 @@ package roi
 
 import (
 	"list"
-	"regexp"
 	"strconv"
 	"strings"
 )
@@ -52,7 +51,7 @@ _revise: _storePlans & {
 	let reoriented = data.planning_orientation != _|_
 	#plans: [if known {
 		for k, v in old if k != "revision" && given[k] == _|_ {(k): v}
-		given
+		for k, v in given {(k): v}
 		revision: old.revision + 1
 	}]
 	#oriented: reoriented || data.reaffirm != _|_
@@ -85,6 +84,7 @@ _storePlans: {
 	#faults: _
 	#report: string
 
+	// The mission's plans as they would be, and those to be checked.
 	let revised = {for p in #plans if p.revision > 1 {(p.id): p}}
 	let all = [for id, p in vars.plans {*revised[id] | p}, for p in #plans if p.revision == 1 {p}]
 	let vouched = [if #oriented for p in #plans if p.planning_orientation != _|_ {p}]
@@ -102,7 +102,7 @@ _storePlans: {
 		syntax: {effect: "shell.programs", with: lines: targets}
 		lookup: {
 			// Only plain words are looked up, so they need no quotes.
-			let programs = [for t in targets if t =~ "^[\\pL_][\\w.+-]*(\\s|$)" {regexp.Find("^\\S+", t)}]
+			let programs = [for t in targets if t =~ "^[\\pL_][\\w.+-]*(\\s|$)" {strings.Fields(t)[0]}]
 			let script = "for p in \(strings.Join(programs, " ")); do command -v $p >/dev/null || echo $p; done"
 			effect: "exec"
 			with: {argv: list.Concat([settings.runner, [script]]), dir: vars.root, timeout: settings.target_timeout}
@@ -143,23 +143,20 @@ _storePlans: {
 		{
 			let superseded = [for p in all if p.status == "superseded" {p.id}]
 			to: "planned"
-			set: list.Concat([
-				(_settle & {#seen: do.tree.out}).out,
-				for p in #plans {
-					let orientation = [
-						if p.planning_orientation == _|_ {"none"},
-						if #oriented {"current"},
-						if !_open && len(do.tree.out.paths) > 0 {"stale"},
-						if !#oriented {vars.progress[p.id].orientation},
-					][0]
-					(_store & {#plan: p, #orientation: orientation}).out
-				},
-				_endLiveRun,
-				[
-					{path: ["order"], value: [for id in do.order.out.order if !list.Contains(superseded, id) {id}]},
-					{path: ["warnings"], value: []},
-				],
-			])
+			set: [
+				for change in (_settle & {#seen: do.tree.out}).out {change},
+				for p in #plans
+				let orientation = [
+					if p.planning_orientation == _|_ {"none"},
+					if #oriented {"current"},
+					if !_open && len(do.tree.out.paths) > 0 {"stale"},
+					if !#oriented {vars.progress[p.id].orientation},
+				][0]
+				for change in (_store & {#plan: p, #orientation: orientation}).out {change},
+				for change in _endLiveRun {change},
+				{path: ["order"], value: [for id in do.order.out.order if !list.Contains(superseded, id) {id}]},
+				{path: ["warnings"], value: []},
+			]
 			say: [#report, if vars.run_status == "live" {"cancelled_run_id: \(_runID)"}]
 		},
 	]
