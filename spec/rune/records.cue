@@ -32,26 +32,29 @@ ReadProgress: {
 	#doc: _
 
 	// The fields of the last diagnosis, all "" if there is none.
+	let diagnoses = [{}, for b in #doc.blocks if b.fields.diagnosis != _|_ {b.fields}]
 	diagnosis: Texts & {
-		#from: _diagnoses[len(_diagnoses)-1]
+		#from: diagnoses[len(diagnoses)-1]
 		#keys: ["diagnosis", "check_file", "check_command", "diagnosis_base_commit", "diagnosis_commit"]
 	}
-	_diagnoses: [{}, for b in #doc.blocks if b.fields.diagnosis != _|_ {b.fields}]
 
 	// The fields of the last publication, which is the live one, and how many there are.
+	let published = [{}, for b in #doc.blocks if b.fields.artifact_commit != _|_ {b.fields}]
 	publication: Texts & {
-		#from: _publications[publications]
+		#from: published[publications]
 		#keys: ["publication", "base_commit", "artifact_commit", "attempt"]
 	}
-	publications: len(_publications) - 1
-	_publications: [{}, for b in #doc.blocks if b.fields.artifact_commit != _|_ {b.fields}]
+	publications: len(published) - 1
 
 	// The blocks about the work that is there now: those after the last diagnosis or restart.
-	current: [for i, b in #doc.blocks if i > _breaks[len(_breaks)-1] {b.fields}]
-	_breaks: [-1, for i, b in #doc.blocks if b.fields.diagnosis != _|_ || b.fields.restarted != _|_ {i}]
+	let breaks = [-1, for i, b in #doc.blocks if b.fields.diagnosis != _|_ || b.fields.restarted != _|_ {i}]
+	current: [for i, b in #doc.blocks if i > breaks[len(breaks)-1] {b.fields}]
 
 	// The highest attempt that has stamped a block, or 0.
-	attempt: list.Max([0, for b in #doc.blocks if (b.fields.attempt & =~"^[0-9]{1,9}$") != _|_ {strconv.Atoi(b.fields.attempt)}])
+	attempt: list.Max([
+		0,
+		for b in #doc.blocks if (b.fields.attempt & =~"^[0-9]{1,9}$") != _|_ {strconv.Atoi(b.fields.attempt)},
+	])
 }
 
 // The oracle of rune.yml, from the result of doc.yaml.
@@ -59,16 +62,21 @@ ReadOracle: {
 	#doc:  _
 	#path: string
 
-	let given = Texts & {#from: _oracle, #keys: ["command", "status"]}
+	// `oracle: none` is short for a status.
+	let oracle = [
+		if (#doc.value.oracle & {}) != _|_ {#doc.value.oracle},
+		if #doc.value.oracle != _|_ {status: #doc.value.oracle},
+		{},
+	][0]
+	let given = Texts & {#from: oracle, #keys: ["command", "status"]}
 	let none = given.status =~ "^(?i)none" || given.command =~ "^(?i)none$"
-	_oracle: [if (#doc.value.oracle & {}) != _|_ {#doc.value.oracle}, if #doc.value.oracle != _|_ {status: #doc.value.oracle}, {}][0]
 
 	// "" in degraded mode.
 	command: [if none {""}, given.command][0]
 	// The tests that may fail.
 	known_red: [
-		if (_oracle.known_red & [...]) != _|_ for name in _oracle.known_red {(Text & {#of: name}).text},
-		if (_oracle.known_red & string) != _|_ if _oracle.known_red !~ "^(?i)(none|-|—|)$" {_oracle.known_red},
+		if (oracle.known_red & [...]) != _|_ for name in oracle.known_red {(Text & {#of: name}).text},
+		if (oracle.known_red & !~"^(?i)(none|-|—|)$") != _|_ {oracle.known_red},
 	]
 	// The file and why it cannot be used, or "".
 	problem: [

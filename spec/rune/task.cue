@@ -13,7 +13,9 @@ import (
 //		lists: {effect: "doc.paths", with: rune.TaskLists & {#doc: do.doc.out}}
 //	}
 //	let read = rune.ReadTask & {#doc: do.doc.out, #lists: do.lists.out, #id: id, #path: file}
-TaskSections: ["goal", "context contract", "forbidden", "change surface", "steps", "check", "acceptance", "acceptance criteria"]
+TaskSections: [
+	"goal", "context contract", "forbidden", "change surface", "steps", "check", "acceptance", "acceptance criteria",
+]
 
 TaskLists: {
 	#doc: _
@@ -21,12 +23,13 @@ TaskLists: {
 	let surface = section["change surface"]
 
 	// Inner items are remarks, unless an outer one is only a label such as "New:".
-	let depth = [for i in surface.items if i.depth == 0 && i.plain =~ "^[A-Za-z]+:$" {1}, 0][0]
+	let labelled = len([for i in surface.items if i.depth == 0 && i.plain =~ "^[A-Za-z]+:$" {i}]) > 0
+	let bare = len(surface.items)+len(surface.tables) == 0
 	files: {
 		"Change surface": [
-			for i in surface.items if i.depth <= depth {i.text},
+			for i in surface.items if i.depth == 0 || labelled && i.depth == 1 {i.text},
 			for t in surface.tables for row in t.rows {row[t.columns[0]]},
-			if len(surface.items)+len(surface.tables) == 0 for line in strings.Split(surface.text, "\n") if line !~ "^ *(```|~~~|---)" {line},
+			if bare for line in strings.Split(surface.text, "\n") if line !~ "^ *(```|~~~|---)" {line},
 		]
 		"Check file": [for key, value in section.check.fields if key == "file" || key == "files" {value}]
 	}
@@ -66,20 +69,26 @@ ReadTask: {
 
 	let section = #doc.sections
 	let front = {for key, value in #doc.front {(strings.ToLower(key)): value}}
-	let head = Texts & {#from: front, #keys: ["id", "title", "milestone", "type", "verification", "remediation", "root_cause_followup"]}
+	let head = Texts & {
+		#from: front
+		#keys: ["id", "title", "milestone", "type", "verification", "remediation", "root_cause_followup", "blocked_by"]
+	}
+	let blockers = [
+		for word in regexp.FindAll("[^ ,;]*", strings.ToUpper(head.blocked_by), -1) if word !~ "^(|NONE|-|—)$" {word},
+	]
 	let checks = Texts & {#from: section.check.fields, #keys: ["command", "assert", "before", "after"]}
 	let declared = #lists.lists["Change surface"]
 	let context = section["context contract"]
 
 	task: {
-		id:           strings.ToUpper(head.id)
-		title:        strings.Join(strings.Fields(head.title), " ")
-		milestone:    strings.ToUpper(head.milestone)
-		type:         strings.ToLower(head.type)
-		verification: strings.ToLower(head.verification)
-		remediation:  strings.ToLower(head.remediation)
-		root_cause_followup: [if head.root_cause_followup =~ "^(?i)none$" {"none"}, strings.ToUpper(head.root_cause_followup)][0]
-		blocked_by: [for id in _after if id =~ TaskID {id}]
+		id:                  strings.ToUpper(head.id)
+		title:               strings.Join(strings.Fields(head.title), " ")
+		milestone:           strings.ToUpper(head.milestone)
+		type:                strings.ToLower(head.type)
+		verification:        strings.ToLower(head.verification)
+		remediation:         strings.ToLower(head.remediation)
+		root_cause_followup: regexp.ReplaceAll("^NONE$", strings.ToUpper(head.root_cause_followup), "none")
+		blocked_by: [for id in blockers if id =~ TaskID {id}]
 		goal: section.goal.text
 		surface: [
 			for file in declared {file},
@@ -87,24 +96,31 @@ ReadTask: {
 		]
 		forbidden: #lists.lists.forbidden
 		steps: [for i in section.steps.items if i.depth == 0 {i.text}]
-		check: {files: #lists.lists["Check file"], command: checks.command, assert: checks.assert, before: checks.before, after: checks.after}
+		check: {
+			files:   #lists.lists["Check file"]
+			command: checks.command
+			assert:  checks.assert
+			before:  checks.before
+			after:   checks.after
+		}
 		acceptance: [for name in ["acceptance", "acceptance criteria"] for i in section[name].items {i.text}]
 	}
-	_after: [for key, value in front if key == "blocked_by" for id in regexp.FindAll("[^ ,;]*", strings.ToUpper((Text & {#of: value}).text), -1) if id !~ "^(|NONE|-|—)$" {id}]
 
-	// The file and why it cannot be used, or "". The pairing of type and verification is left to the caller.
-	problem: [if !#doc.ok {#doc.problem}, for fault in _faults {"\(#path): \(fault)"}, ""][0]
-	_faults: [
+	let faults = [
 		if len(#doc.front) == 0 {"it has no front matter between --- lines"},
 		for key in ["id", "title", "type", "verification"] if task[key] == "" {"the front matter has no \(key)"},
 		if task.id != #id {"its id is \(task.id), not \(#id)"},
-		for id in _after if id !~ TaskID {"blocked_by holds \(id), which is no task id"},
+		for id in blockers if id !~ TaskID {"blocked_by holds \(id), which is no task id"},
 		for s in [context, section.check] if s.problem != "" {"\(s.heading): \(s.problem)"},
 		if #lists.problem != "" {#lists.problem},
 		if len(declared) == 0 {"no file is listed under a Change surface heading"},
-		if len(declared) > #max_files {"the Change surface lists \(len(declared)) files, and the limit is \(#max_files)"},
+		if len(declared) > #max_files {
+			"the Change surface lists \(len(declared)) files, and the limit is \(#max_files)"
+		},
 		for file in task.surface if file =~ "^[.](rune|git)(/|$)" {"\(file) cannot be part of a change"},
-		for file in #lists.matched if list.Contains(task.surface, file) {"\(file) is both in the surface and forbidden"},
+		for file in #lists.matched if list.Contains(task.surface, file) {
+			"\(file) is both in the surface and forbidden"
+		},
 		if context.text =~ "(?im)^[^a-z]*forbidden" && context.fields.forbidden == _|_ && !section.forbidden.found {
 			"the forbidden paths cannot be read: list them under a line `forbidden:`"
 		},
@@ -112,7 +128,14 @@ ReadTask: {
 			"the heading \"\(name)\" is not read: call it Context contract"
 		},
 		if task.check.command == "" {"no `command:` line is under a Check heading"},
-		if (section.check.fields.command & string) == _|_ {"the Check command is not one shell line: put it in backticks"},
-		if section.check.fields.file == _|_ && section.check.fields.files == _|_ {"no `file:` line is under the Check heading"},
+		if (section.check.fields.command & string) == _|_ {
+			"the Check command is not one shell line: put it in backticks"
+		},
+		if section.check.fields.file == _|_ && section.check.fields.files == _|_ {
+			"no `file:` line is under the Check heading"
+		},
 	]
+
+	// The file and why it cannot be used, or "". The pairing of type and verification is left to the caller.
+	problem: [if !#doc.ok {#doc.problem}, for fault in faults {"\(#path): \(fault)"}, ""][0]
 }

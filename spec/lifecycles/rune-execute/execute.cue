@@ -64,8 +64,6 @@ vars: {
 	resume_at: *"fresh" | string
 }
 
-format: rune.ExecutorReturn
-
 summary: {
 	work:     vars.id
 	attempt:  vars.attempt
@@ -84,6 +82,9 @@ _staged: rune.Staged & {#root: vars.root, #id: vars.id, #attempt: vars.attempt}
 _slot: rune.DriftSlot & {#root: vars.root, id: input.reports.drift.id}
 _stages: settings.modes[vars.task.verification].stages
 _ignore: {globs: settings.ignore, paths: vars.created}
+_today: strings.SliceRunes(run.now, 0, 10)
+
+#Prose: =~"\\S"
 
 _job: {
 	main:      vars.root
@@ -120,8 +121,8 @@ states: parts.Worktree & parts.Evidence & parts.Commit & parts.Cleanup & {
 	#worktree: {done: "recovering", problem: "unopened"}
 	#evidence: {
 		now:       run.now
-		lead:      _lead
-		trail:     _trail
+		lead:      strings.Join(_lead, "\n")
+		trail:     strings.Join(_trail, "\n")
 		outside:   "step `drift` if the task cannot do without them"
 		no_read:   vars.task.forbidden
 		resume:    true
@@ -143,21 +144,14 @@ states: {
 		"dispatched", "reading", "recalling", "opening", "unopened", "recovering",
 		"committing", "publishing", "stopping", "cleaning", "discarded", "undiscarded",
 	] {
-		(name): on: {tick: false, adapted: false, finding: false, budget: false, blocked: false, question: false, drift: false}
+		(name): on: {
+			tick:     false
+			adapted:  false
+			finding:  false
+			budget:   false
+			blocked:  false
+			question: false
+			drift:    false
+		}
 	}
 }
-
-rules: {
-	dispatch_checked: {to: "opening", through: "reading"}
-	diagnosis_checked: {to: "opening", through: "recalling"}
-	proved: {to: "committing", through: _lastProofs}
-	proved_anew: {from: "reworking", to: "committing", through: _lastProofs}
-	publication_recorded: {to: "done", through: "publishing"}
-	handoff_before_discard: {to: "cleaning", through: "stopping"}
-	drift_discards: {to: "drifted", through: "cleaning"}
-	for end in ["budget", "blocked", "question"] {
-		"handoff_before_\(end)": {to: end, through: "stopping"}
-	}
-}
-
-_lastProofs: [for mode, m in settings.modes {"\(mode).\(m.stages[len(m.stages)-1].name).proved"}]

@@ -5,24 +5,27 @@ import (
 	"strings"
 )
 
-// What every stage's instruction starts with.
-_lead: strings.Join([
+// The lines that every stage's instruction starts with.
+_lead: [
 	if vars.brief != "" {vars.brief + "\n"},
 	"\(vars.id): \(vars.task.title). Read the task, \(_files.task)",
-	for i, step in vars.task.steps {"  \(i+1). [\([if list.Contains(vars.ticks, i+1) {"x"}, " "][0])] \(step)"},
-], "\n")
+	for i, step in vars.task.steps let box = [if list.Contains(vars.ticks, i+1) {"[x]"}, "[ ]"][0] {
+		"  \(i+1). \(box) \(step)"
+	},
+]
 
-// The rules that take judgment.
-_trail: strings.Join([
+// Those that it ends with: the rules that take judgment.
+_trail: [
 	if len(vars.task.forbidden) > 0 {"Forbidden, even to read: \(strings.Join(vars.task.forbidden, ", "))"},
 	if vars.oracle == "" {"This project has no oracle, so only the check guards the change."},
-	"""
-		- `tick` a step after its edit. Note a departure from the steps with `adapted`, and go on. Fix nothing unrelated.
-		- `drift` if you need a file outside the surface or a forbidden one, or the premise is false: the target is missing, or works already.
-		- `question` only for a choice that users will see and that neither the task nor convention settles. Make other choices yourself.
-		- `finding` for something unrelated that you happened to see. Do not probe it. Most attempts have none.
-		- `budget` at about 60% of your context, once the step in hand is finished.
-		- `blocked` only for an outside condition that anyone can observe. Do not retry in a loop, or call it budget.
-		Do this one task. Do not verify it yourself, write under .rune/, allocate ids or address the user. Answer with the output of `machine return \(run.id)`.
-		""",
-], "\n")
+	"- `tick` a step after its edit. Note a departure from the steps with `adapted`, and go on. Fix nothing unrelated.",
+	"- `drift` if you need a file outside the surface or a forbidden one, " +
+	"or the premise is false: the target is missing, or works already.",
+	"- `question` only for a choice that users will see and that neither the task nor convention settles. " +
+	"Make other choices yourself.",
+	"- `finding` for something unrelated that you happened to see. Do not probe it. Most attempts have none.",
+	"- `budget` at about 60% of your context, once the step in hand is finished.",
+	"- `blocked` only for an outside condition that anyone can observe. Do not retry in a loop, or call it budget.",
+	"Do this one task. Do not verify it yourself, write under .rune/, allocate ids or address the user. " +
+	"Answer with the output of `machine return \(run.id)`.",
+]

@@ -8,14 +8,11 @@ import (
 
 // What goes on record while the work goes on.
 
-#Prose: =~"\\S"
-
-_today: strings.SliceRunes(run.now, 0, 10)
-
 states: [=~"\\.proved$"]: {
 	#stage: _
 	let stage = #stage.name
 	let proof = vars.evidence[stage]
+	let exits = strings.Join([for r in proof.runs {"the \(r.name) exits \(r.exit)"}], ", ")
 	doc: "Records the proof of \(stage)."
 	do: record: {
 		effect: "file.append"
@@ -23,9 +20,9 @@ states: [=~"\\.proved$"]: {
 			path: _files.progress
 			fields: [
 				{verification: vars.task.verification},
-				{(stage): "confirmed \(_today) - \(strings.Join([for r in proof.runs {"the \(r.name) exits \(r.exit)"}], ", "))"},
-				if proof.expect != _|_ {{"\(stage)_expect": proof.expect}},
-				for r in proof.runs {{"\(stage)_\(r.name)": r.command}},
+				{(stage): "confirmed \(_today) - \(exits)"},
+				if proof.expect != _|_ {"\(stage)_expect": proof.expect},
+				for r in proof.runs {"\(stage)_\(r.name)": r.command},
 				{"\(stage)_exit": proof.runs[0].exit},
 				{"\(stage)_base": proof.base},
 				{"\(stage)_tree": proof.tree},
@@ -38,46 +35,58 @@ states: [=~"\\.proved$"]: {
 on: tick: {
 	data: step!: int
 	let steps = len(vars.task.steps)
-	let open = data.step >= 1 && data.step <= steps && !list.Contains(vars.ticks, data.step)
 	do: {
-		own: {effect: "git.changes", with: _ownWork}
+		own: {
+			effect: "git.changes"
+			with:   _ownWork
+			then: [
+				{
+					when:    data.step < 1 || data.step > steps
+					invalid: "the task has no step \(data.step): it has \(steps)"
+				},
+				{when: list.Contains(vars.ticks, data.step), say: "step \(data.step) is ticked already"},
+				{when: own.out.problem != "", deny: own.out.problem},
+				{
+					when: own.out.sets.surface.text == ""
+					deny: "no file of the surface has changed in \(vars.worktree); make the edit, then tick"
+				},
+			]
+		}
 		record: {
 			effect: "file.append"
-			when:   open && do.own.out.sets.surface.text != ""
 			with: {path: _files.progress, fields: [{tick: data.step}, {attempt: vars.attempt}]}
 		}
 	}
-	next: [
-		{when: data.step < 1 || data.step > steps, invalid: "the task has no step \(data.step): it has \(steps)"},
-		{when: !open, say: "step \(data.step) is ticked already"},
-		{
-			when: do.record.out == _|_
-			deny: [if do.own.out.problem != "" {do.own.out.problem}, "no file of the surface has changed in \(vars.worktree); make the edit, then tick"][0]
-		},
-		{set: ticks: list.Concat([vars.ticks, [data.step]])},
-	]
+	next: [{set: ticks: list.Concat([vars.ticks, [data.step]])}]
 }
 
 on: adapted: {
 	data: text!: #Prose
-	do: record: {effect: "file.append", with: {path: _files.progress, fields: [{adapted: data.text}, {attempt: vars.attempt}]}}
+	do: record: {
+		effect: "file.append"
+		with: {path: _files.progress, fields: [{adapted: data.text}, {attempt: vars.attempt}]}
+	}
 	next: [{say: "noted in \(_files.progress)"}]
 }
 
 on: finding: {
 	data: {claim!: #Prose, where!: #Prose, why_unchecked!: #Prose}
 	let prefix = "\(vars.id)-e\(vars.attempt)-"
-	let taken = [
+	let number = 1 + list.Max([
+		vars.findings,
 		for file in do.filed.out.paths
 		let k = strings.TrimSuffix(strings.TrimPrefix(file, prefix), ".md")
 		if k =~ "^[0-9]{1,9}$" {strconv.Atoi(k)},
-	]
+	])
 	do: {
-		filed: {effect: "file.glob", with: {dir: strings.TrimSuffix(_staged.findings, prefix), patterns: ["\(prefix)*.md"], kind: "any"}}
+		filed: {
+			effect: "file.glob"
+			with: {dir: strings.TrimSuffix(_staged.findings, prefix), patterns: ["\(prefix)*.md"], kind: "any"}
+		}
 		claim: {
 			effect: "file.create"
 			with: {
-				path: "\(_staged.findings)\(list.Max(list.Concat([taken, [vars.findings]]))+1).md"
+				path: "\(_staged.findings)\(number).md"
 				front: [{status: "unverified"}, {raised_by: vars.id}, {source_attempt: "e\(vars.attempt)"}]
 				sections: [
 					{heading: "## Claim", text: data.claim},
@@ -87,8 +96,5 @@ on: finding: {
 			}
 		}
 	}
-	next: [{
-		set: findings: list.Max(list.Concat([taken, [vars.findings]])) + 1
-		say: "filed as \(do.claim.out.path); go on with the task"
-	}]
+	next: [{set: findings: number, say: "filed as \(do.claim.out.path); go on with the task"}]
 }

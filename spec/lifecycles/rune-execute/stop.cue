@@ -1,7 +1,6 @@
 package execute
 
 import (
-	"list"
 	"strings"
 
 	"github.com/machine/machine/spec/rune"
@@ -18,33 +17,72 @@ import (
 	unblocks_when?:     string
 }
 
-// A stop by the program itself.
+// A branch by which the program itself stops the attempt.
 _block: {
-	#why:           string
-	#until:         string
-	reason:         "blocked"
-	summary:        #why
-	next:           "try again once \(#until)"
-	blocker_reason: #why
-	unblocks_when:  #until
+	#blocker: string
+	#why:     string
+	#until:   string
+
+	to: "stopping"
+	set: stop: {
+		reason:         "blocked"
+		summary:        #why
+		next:           "try again once \(#until)"
+		blocker:        #blocker
+		blocker_reason: #why
+		unblocks_when:  #until
+	}
+}
+
+_unreserved: _block & {
+	#blocker: "report-assignment"
+	#until:   "the dispatch reserves a drift id whose two paths are free"
 }
 
 on: budget: {
 	data: {next!: #Prose, what_surprised_me?: #Prose, summary?: #Prose}
-	next: [{to: "stopping", set: stop: {data, reason: "budget", summary: *"out of budget; next: \(data.next)" | string}}]
+	next: [{
+		to: "stopping"
+		set: stop: {data, reason: "budget", summary: *"out of budget; next: \(data.next)" | string}
+	}]
 }
 
 on: blocked: {
-	data: {blocker!: string, blocker_reason!: #Prose, unblocks_when!: #Prose, next?: #Prose, what_surprised_me?: #Prose, summary?: #Prose}
+	data: {
+		blocker!:           string
+		blocker_reason!:    #Prose
+		unblocks_when!:     #Prose
+		next?:              #Prose
+		what_surprised_me?: #Prose
+		summary?:           #Prose
+	}
 	next: [
-		{when: (data.blocker & rune.#Slug) == _|_ || len(data.blocker) > 40, invalid: "blocker must be a slug of up to 40 lower-case letters, digits and hyphens, such as proxy-down"},
-		{to: "stopping", set: stop: {data, reason: "blocked", summary: *data.blocker_reason | string, next: *"go on once \(data.unblocks_when)" | string}},
+		{
+			when:    (data.blocker & rune.#Slug) == _|_ || len(data.blocker) > 40
+			invalid: "blocker must be a slug of up to 40 lower-case letters, digits and hyphens, such as proxy-down"
+		},
+		{
+			to: "stopping"
+			set: stop: {
+				data
+				reason:  "blocked"
+				summary: *data.blocker_reason | string
+				next:    *"go on once \(data.unblocks_when)" | string
+			}
+		},
 	]
 }
 
 on: question: {
 	doc: "Repeat options for each one."
-	data: {title!: #Prose, options!: [...#Prose], recommendation!: #Prose, next?: #Prose, what_surprised_me?: #Prose, summary?: #Prose}
+	data: {
+		title!: #Prose
+		options!: [...#Prose]
+		recommendation!:    #Prose
+		next?:              #Prose
+		what_surprised_me?: #Prose
+		summary?:           #Prose
+	}
 	do: decision: {
 		effect: "file.create"
 		when:   len(data.options) >= 2
@@ -64,10 +102,18 @@ on: question: {
 	}
 	next: [
 		{when: len(data.options) < 2, invalid: "a question needs two options or more: repeat options=…"},
-		{when: !do.decision.out.same, deny: "\(_staged.decision) holds another question, and is never overwritten; step `blocked` and name it"},
+		{
+			when: !do.decision.out.same
+			deny: "\(_staged.decision) holds another question, and is never overwritten; step `blocked` and name it"
+		},
 		{
 			to: "stopping"
-			set: stop: {(_told & {#data: data}).fields, reason: "question", summary: *data.title | string, next: *"apply the decision on: \(data.title)" | string}
+			set: stop: {
+				reason:  "question"
+				summary: *data.summary | data.title
+				next:    *data.next | "apply the decision on: \(data.title)"
+				if data.what_surprised_me != _|_ {what_surprised_me: data.what_surprised_me}
+			}
 		},
 	]
 }
@@ -83,13 +129,27 @@ on: drift: {
 		invalidates: [...string]
 		summary?: #Prose
 	}
-	let others = [for ids in data.invalidates for id in strings.Fields(strings.Replace(ids, ",", " ", -1)) if id != "none" {id}]
-	let strays = [for id in others if id !~ rune.TaskID {id}]
+	let others = [
+		for ids in data.invalidates for id in strings.Fields(strings.Replace(ids, ",", " ", -1)) if id != "none" {id},
+	]
+	let strays = strings.Join([for id in others if id !~ rune.TaskID {id}], ", ")
+
+	// If the reserved place is taken, the handoff keeps what the record would have said.
+	let taken = _unreserved & {
+		set: stop: what_surprised_me: "drift (\(data.kind)): \(data.found); " +
+			"evidence: \(data.evidence); suggests: \(data.suggests)"
+	}
 	do: {
-		promoted: {effect: "file.stat", with: paths: [_slot.final]}
+		promoted: {
+			effect: "file.stat"
+			with: paths: [_slot.final]
+			then: [
+				{when: strays != "", invalid: "invalidates takes task ids such as T-043, not \(strays)"},
+				taken & {when: len(promoted.out.present) > 0, #why: "\(_slot.final) exists already"},
+			]
+		}
 		record: {
 			effect: "file.create"
-			when:   len(strays) == 0 && len(do.promoted.out.present) == 0
 			with: {
 				path:    _slot.staging
 				heading: "# \(_slot.id)"
@@ -98,38 +158,26 @@ on: drift: {
 					{kind: data.kind},
 					{found: data.found},
 					{evidence: data.evidence},
-					{invalidates: [if len(others) > 0 {strings.Join(others, ", ")}, "none"][0]},
+					if len(others) > 0 {invalidates: strings.Join(others, ", ")},
+					if len(others) == 0 {invalidates: "none"},
 					{suggests: data.suggests},
 				]
 			}
+			then: [taken & {when: !record.out.same, #why: "\(_slot.staging) exists already"}]
 		}
 	}
-	next: [
-		{when: len(strays) > 0, invalid: "invalidates takes task ids such as T-043, not \(strings.Join(strays, ", "))"},
-		{
-			when: [if do.record.out != _|_ {!do.record.out.same}, true][0]
-			to: "stopping"
-			set: stop: _unreserved & {
-				#why:              "\([for file in do.promoted.out.present {file}, _slot.staging][0]) exists already"
-				what_surprised_me: "drift (\(data.kind)): \(data.found); evidence: \(data.evidence); suggests: \(data.suggests)"
-			}
-		},
-		{
-			to: "stopping"
-			set: stop: {(_told & {#data: data}).fields, reason: "drift", summary: *data.found | string, what_surprised_me: data.found, next: data.suggests}
-		},
-	]
+	next: [{
+		to: "stopping"
+		set: stop: {
+			reason:            "drift"
+			summary:           *data.summary | data.found
+			next:              data.suggests
+			what_surprised_me: data.found
+		}
+	}]
 }
 
 on: abort: {
-	doc: "For the dispatcher: ends a dead attempt, with no return."
-	next: [{to: "aborted"}]
-}
-
-states: aborted: final: true
-
-// The part of a payload that goes into the handoff.
-_told: {
-	#data: _
-	fields: {for key, value in #data if list.Contains(["summary", "next", "what_surprised_me"], key) {(key): value}}
+	doc:  "For the dispatcher: ends a dead attempt, with no return."
+	next: "aborted"
 }

@@ -9,8 +9,9 @@ import (
 // A bug is reproduced before an executor gets it. The states come from parts.Evidence.
 _reproduction: verify.#Stage & {
 	name:     "reproduced"
-	instruct: "Reproduce the bug: write the task's test so that it fails because of it, and find the cause. Fix nothing. boundary says what nearby still works."
-	want:     "fail"
+	instruct: "Reproduce the bug: write the task's test so that it fails because of it, and find the cause. " +
+		"Fix nothing. boundary says what nearby still works."
+	want: "fail"
 	differ: ["tests"]
 	needs: ["tests"]
 }
@@ -25,20 +26,26 @@ states: "diagnosing.reproduced": on: {
 		data: {diagnosis!: "not_reproduced" | "reclassified" | "blocked", reason!: #Prose}
 		do: record: {
 			effect: "file.append"
-			with: {path: _files.progress, heading: "## diagnosis — \(_today)", fields: [{diagnosis: data.diagnosis}, {reason: data.reason}]}
+			with: {
+				path:    _files.progress
+				heading: "## diagnosis — \(_today)"
+				fields: [{diagnosis: data.diagnosis}, {reason: data.reason}]
+			}
 		}
-		next: [{
-			to: "parking"
-			set: _blocked & {#slug: strings.Replace("diagnosis-\(data.diagnosis)", "_", "-", -1), #why: data.reason, #until: "there is a new way to reproduce the bug"}
+		next: [_block & {
+			#slug:  strings.Replace("diagnosis-\(data.diagnosis)", "_", "-", -1)
+			#why:   data.reason
+			#until: "there is a new way to reproduce the bug"
 		}]
 	}
 }
 
 states: unopened: {
 	doc: "Blocks on a worktree that is not the task's."
-	next: [{
-		to: "parking"
-		set: _blocked & {#slug: "checkout-identity", #why: vars.note, #until: "\(_files.worktree) is absent, or is this repository's worktree on \(_files.branch)"}
+	next: [_block & {
+		#slug:  "checkout-identity"
+		#why:   vars.note
+		#until: "\(_files.worktree) is absent, or is this repository's worktree on \(_files.branch)"
 	}]
 }
 
@@ -58,7 +65,7 @@ states: diagnosed: {
 					{verification: vars.task.verification},
 					{check_file: strings.Join(vars.task.check.files, ", ")},
 					{check_command: vars.task.check.command},
-					if vars.task.check.assert != "" {{assertion: vars.task.check.assert}},
+					if vars.task.check.assert != "" {assertion: vars.task.check.assert},
 					{red: "confirmed — the check exits \(proof.runs[0].exit), printing: \(proof.expect)"},
 					{boundary: vars.cause.boundary},
 					{root_cause: vars.cause.root_cause},
@@ -68,5 +75,5 @@ states: diagnosed: {
 			}
 		}
 	}
-	next: [{to: "reading"}]
+	next: "reading"
 }

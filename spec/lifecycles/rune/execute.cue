@@ -2,14 +2,13 @@ package lifecycle
 
 import (
 	"list"
-	"strings"
 
 	"github.com/machine/machine/spec/rune"
 )
 
 states: dispatching: {
 	doc: "Reserves a drift id, and starts the executor."
-	let drift = rune.DriftSlot & {#root: vars.root, id: (_id & {#prefix: "DRF", #n: do.slot.out.n}).id}
+	let drift = rune.DriftSlot & {#root: _main, id: (_id & {#prefix: "DRF", #n: do.slot.out.n}).id}
 	let shared = settings
 	do: {
 		used: _idsInUse & {#prefix: "DRF"}
@@ -19,13 +18,13 @@ states: dispatching: {
 			with: {
 				lifecycle: "rune-execute"
 				id:        "\(input.task)-e\(vars.e)"
-				dir:       vars.root
+				dir:       _main
 				settings: {for key, _ in rune.Settings {(key): shared[key]}}
 				args: {
 					follow:        "execute"
 					work:          input.task
 					attempt:       vars.e
-					main_root:     vars.root
+					main_root:     _main
 					worktree_path: _files.worktree
 					pointers: [_files.task]
 					reports: "drift": drift
@@ -37,18 +36,21 @@ states: dispatching: {
 }
 
 states: in_progress: {
-	instruct: "The executor works in run \(vars.executor): `machine status \(vars.executor)` says what to do.\nWhen that run has ended, step this one."
+	instruct: [
+		"The executor works in run \(vars.executor): `machine status \(vars.executor)` says what to do.",
+		"When that run has ended, step this one.",
+	]
 	await: runs: [vars.executor]
-	next: [{to: "collecting"}]
+	next: "collecting"
 	on: {
 		dead: {
 			doc: "The executor is gone: end its run, and go on from what it left."
 			do: stop: _stopExecutor
-			next: [{to: "collecting"}]
+			next: "collecting"
 		}
 		abandon: {
-			doc: "Asks a person to discard the attempt."
-			next: [{to: "abandoning"}]
+			doc:  "Asks a person to discard the attempt."
+			next: "abandoning"
 		}
 	}
 }
@@ -57,10 +59,26 @@ states: in_progress: {
 // has died are read alike. Only records stamped with this attempt count.
 states: collecting: {
 	doc: "Works out how the attempt ended."
-	let drift = rune.DriftSlot & {#root: vars.root, id: vars.slot}
+	let drift = rune.DriftSlot & {#root: _main, id: vars.slot}
 	let publication = (rune.ReadProgress & {#doc: do.log.out}).publication
-	let handoff = rune.Texts & {#from: do.note.out.last, #keys: ["attempt", "reason", "resume_at", "blocker", "blocker_reason", "unblocks_when"]}
-	let unreadable = (_unreadable & {#docs: [do.log.out, do.note.out]}).problem
+	let handoff = rune.Texts & {
+		#from: do.note.out.last
+		#keys: ["attempt", "reason", "resume_at", "blocker", "blocker_reason", "unblocks_when"]
+	}
+	let published = publication.attempt == "\(vars.e)"
+	let handedOff = handoff.attempt == "\(vars.e)" && (handoff.resume_at & rune.#Pending) != _|_
+	let ending = [
+		if published if do.range.out.holds && do.range.out.differs {"done"},
+		if handedOff && handoff.reason =~ "^(drift|budget|question|blocked)$" {handoff.reason},
+		"died",
+	][0]
+	let known = {authors: list.Concat([vars.authors, do.child.out.selected.authors])}
+	let misreported = _block & {
+		set:    known
+		#slug:  "report-assignment"
+		#until: "a person has read \(_files.handoff) and that file; the next attempt gets a new id"
+	}
+
 	do: {
 		place: {effect: "claim.release", with: pool: "rune executors"}
 		child: {effect: "run.query", with: {ids: [vars.executor], select: authors: "summary.author"}}
@@ -68,117 +86,82 @@ states: collecting: {
 		note: {effect: "doc.records", with: path: _files.handoff}
 		range: {
 			effect: "git.ancestry"
-			when:   publication.attempt == "\(vars.e)"
-			with: {dir: vars.root, ancestor: publication.base_commit, commit: publication.artifact_commit}
+			when:   published
+			with: {dir: _main, ancestor: publication.base_commit, commit: publication.artifact_commit}
 		}
-		promote: {effect: "file.move", when: _ending == "drift", with: {from: drift.staging, to: drift.final}}
-		slot: {effect: "file.stat", with: paths: [drift.staging, drift.final]}
+		promote: {
+			effect: "file.move"
+			when:   ending == "drift"
+			with: {from: drift.staging, to: drift.final}
+			then: [_drifted & {
+				when: promote.out.moved
+				#ids: [drift.id]
+				set: {known, note: "The executor found that it cannot be done as planned: \(drift.final)"}
+			}]
+		}
+		slot: {
+			effect: "file.stat"
+			with: paths: [drift.staging, drift.final]
+			then: [
+				misreported & {
+					when: len(slot.out.present) > 0
+					#why: "\(slot.out.present[0]) exists, but is not this attempt's drift report"
+				},
+				misreported & {when: ending == "drift", #why: "the executor drifted, but \(drift.staging) is missing"},
+			]
+		}
 	}
-
-	_ending: [
-		if do.range.out != _|_ if do.range.out.holds && do.range.out.differs {"done"},
-		if handoff.attempt == "\(vars.e)" && (handoff.resume_at & rune.#Pending) != _|_ && handoff.reason =~ "^(drift|budget|question|blocked)$" {handoff.reason},
-		"",
-	][0]
-	_known: authors: list.Concat([vars.authors, do.child.out.selected.authors])
-
 	next: [
 		{
-			when: [if _ending == "drift" {do.promote.out.moved}, false][0]
-			to: "parking"
-			set: {_known, halt: "drifted", frozen: [drift.id], blocker: "drift:\(drift.id)", note: "The executor found that it cannot be done as planned: \(drift.final)"}
+			when: ending == "done"
+			to:   "inspecting"
+			set: {known, base: do.range.out.ancestor, commit: do.range.out.commit, v: vars.v + 1}
 		},
 		{
-			when: _ending == "drift" || len(do.slot.out.present) > 0
-			to:   "parking"
-			set: _known & _blocked & {
-				#slug: "report-assignment"
-				#why: [for file in do.slot.out.present {"\(file) exists, but is not this attempt's drift report"}, "the executor drifted, but \(drift.staging) is missing"][0]
-				#until: "a person has read \(_files.handoff) and that file; the next attempt gets a new id"
-			}
+			when: ending == "budget"
+			to:   "retrying"
+			set: {known, resume_at: handoff.resume_at, note: "\(vars.executor) ran out of budget."}
 		},
-		{when: _ending == "done", to: "inspecting", set: {_known, base: do.range.out.ancestor, commit: do.range.out.commit, v: vars.v + 1}},
-		{when: _ending == "budget", to: "retrying", set: {_known, resume_at: handoff.resume_at, note: "\(vars.executor) ran out of budget."}},
-		{when: _ending == "question", to: "asking", set: {_known, resume_at: handoff.resume_at}},
-		{
-			when: _ending == "blocked"
-			to:   "parking"
-			set: _known & _blocked & {#slug: handoff.blocker, #why: handoff.blocker_reason, #until: handoff.unblocks_when, resume_at: handoff.resume_at}
+		{when: ending == "question", to: "asking", set: {known, resume_at: handoff.resume_at}},
+		_block & {
+			when: ending == "blocked"
+			set: {known, resume_at: handoff.resume_at}
+			#slug:  handoff.blocker
+			#why:   handoff.blocker_reason
+			#until: handoff.unblocks_when
 		},
-		{when: unreadable != "", deny: unreadable},
-		{to: "recovering", set: _known, say: "\(vars.executor) left neither a valid publication nor a handoff"},
+		_unreadable & {#file: do.log.out},
+		_unreadable & {#file: do.note.out},
+		{to: "recovering", set: known, say: "\(vars.executor) left neither a valid publication nor a handoff"},
 	]
 }
 
 states: recovering: {
 	doc: "Looks at what a dead executor left in its worktree."
-	let left = do.changes.out
 	do: {
-		changes: {effect: "git.changes", with: {dir: _files.worktree, branch: _files.branch, ignore: _ignore}}
+		changes: {
+			effect: "git.changes"
+			with: {dir: _files.worktree, branch: _files.branch, ignore: _ignore}
+			let left = changes.out
+			then: [{
+				when: len(left.paths) > 0 || left.problem != "" && !left.missing
+				to:   "parking"
+				set: {halt: "salvage", note: left.problem + left.stat}
+			}]
+		}
 		commits: {
 			effect: "git.ancestry"
-			with: {dir: vars.root, ancestor: [if vars.diagnosis != "" {vars.diagnosis}, "refs/heads/\(vars.into)"][0], commit: "refs/heads/\(_files.branch)"}
-		}
-	}
-	next: [
-		{when: len(left.paths) > 0 || left.problem != "" && !left.missing, to: "parking", set: {halt: "salvage", note: left.problem + left.stat}},
-		{when: do.commits.out.ahead > 0, to: "retrying", set: {resume_at: "publish", note: "\(vars.executor) died before it published."}},
-		{to: "discarding"},
-	]
-}
-
-states: asking: {
-	doc: "Gives the executor's question an id, and moves it to decisions.md."
-	let source = "\(input.task)/e\(vars.e)"
-	let staged = (rune.Staged & {#root: vars.root, #id: input.task, #attempt: vars.e}).decision
-	let blocks = [for b in do.read.out.blocks if b.fields.raised_by != _|_ {b}, {heading: "", fields: {}}]
-	let asked = rune.Texts & {#from: blocks[0].fields, #keys: ["raised_by", "source_attempt", "options", "recommendation"]}
-	let sound = "\(asked.raised_by)/\(asked.source_attempt)" == source && asked.options != ""
-	let id = (_id & {#prefix: "DEC", #n: do.number.out.n}).id
-	do: {
-		read: {effect: "doc.records", with: path: staged}
-		used: _idsInUse & {#prefix: "DEC", when: sound}
-		number: _nextID & {#prefix: "DEC", #used: used.out, when: sound}
-		record: {
-			effect: "file.append"
-			when:   sound
 			with: {
-				path:    _project.decisions
-				heading: "## \(id) · \(blocks[0].heading)"
-				fields: [
-					{status: "open"},
-					{"source": source},
-					{raised_by: input.task},
-					{options: blocks[0].fields.options},
-					{recommendation: asked.recommendation},
-					{decided: "-"},
-					{rationale: "-"},
-				]
+				dir: _main
+				ancestor: [if vars.diagnosis != "" {vars.diagnosis}, "refs/heads/\(vars.into)"][0]
+				commit: "refs/heads/\(_files.branch)"
 			}
+			then: [{
+				when: commits.out.ahead > 0
+				to:   "retrying"
+				set: {resume_at: "publish", note: "\(vars.executor) died before it published."}
+			}]
 		}
-		unstage: {effect: "file.remove", when: sound, with: paths: [staged]}
 	}
-	next: [
-		{
-			when: !sound
-			to:   "parking"
-			set: _blocked & {
-				#slug: "decision-record"
-				#why: [if !do.read.out.ok {do.read.out.problem}, "\(staged) is not a question with options from \(source)"][0]
-				#until: "a person has read \(_files.handoff); the next attempt can ask again"
-			}
-		},
-		{
-			to: "parking"
-			set: {
-				halt:    "question"
-				blocker: "decision:\(id)"
-				note: strings.Join([
-					"\(id): \(blocks[0].heading)",
-					"Options: \(asked.options)",
-					"Recommended: \(asked.recommendation)",
-				], "\n")
-			}
-		},
-	]
+	next: "discarding"
 }

@@ -3,76 +3,51 @@ package lifecycle
 import (
 	"list"
 	"strings"
-
-	"github.com/machine/machine/spec/rune"
 )
 
-// A project need not have a ledger.
-_readLedger: {effect: "doc.markdown", with: {path: _project.ledger, sections: ["", "ledger", "tasks"]}}
-
-// The key main may stand under any heading, and any value but green counts as red.
-_findRed: {
-	effect: "file.search"
-	with: {dir: _project.dir, patterns: ["ledger.md"], regexp: #"(?im)^[ \t*_`+-]*main[*_` ]*:[ \t*_`"']*[^g\s*_`"']"#}
-}
-
-// What the ledger says, from the results of those two.
-_ledger: {
-	#doc: _
-	#red: _
-
-	let tasks = #doc.sections.tasks
-	let schema = (rune.Texts & {#from: {#doc.front, #doc.sections[""].fields, #doc.sections.ledger.fields}, #keys: ["schema"]}).schema
-	let tables = [for t in tasks.tables if list.Contains(t.columns, "id") && list.Contains(t.columns, "status") {t}]
-
-	rows: [for t in tables for row in t.rows {row}]
-	red: len(#red.paths) > 0
-	problem: [
-		if #doc.exists && !#doc.ok {#doc.problem},
-		if schema !~ "^2?$" {"\(_project.ledger): its schema is \(schema), and only 2 can be read"},
-		if #doc.exists && len(tables) == 0 && (!tasks.found || tasks.text =~ "T-[0-9]") {
-			"\(_project.ledger): no table with the columns id and status is under a Tasks heading"
-		},
-		"",
-	][0]
-}
-
-// A cell or a value without its markup and remarks, in lower case.
-_word: {
-	#of: string
-	word: [for w in strings.Fields(strings.ToLower(#of)) {strings.Trim(w, "*`_.,")}, ""][0]
+// A branch that holds the run if a file is there and cannot be read. #file is a reader's result.
+_unreadable: {
+	#file: _
+	when:  #file.exists && !#file.ok
+	deny:  "\(#file.problem); put the file right, then run `machine step \(run.id)`"
 }
 
 // The attempts in a verify or landing record, from the result of doc.records.
 _attempts: {
 	#doc: _
 
-	// The attempt that is about to be recorded.
-	#next: *0 | int
+	// The attempt in hand.
+	#this: *0 | int
 
 	blocks: [for b in #doc.blocks if b.name == "attempt" {b}]
-	numbers: [for b in blocks {b.number}]
+	let numbers = [for b in blocks {b.number}]
 	highest: list.Max([0, for n in numbers {n}])
-	// The fields of the last one.
+	// The fields of the last block, and of each block of the attempt in hand.
 	last: [{}, for b in blocks {b.fields}][len(blocks)]
-	clash: [
+	own: [for b in blocks if b.number == #this {b.fields}]
+	// Why the attempt in hand cannot be added.
+	clashes: [
 		if !list.UniqueItems(numbers) {"repeats an attempt's number"},
-		if highest >= #next {"has attempt \(highest) already, and this is attempt \(#next)"},
-		"",
-	][0]
+		if highest >= #this {"has attempt \(highest) already, and this is attempt \(#this)"},
+	]
 }
 
-// The first of some readers' results that is a file which cannot be read, or "".
-_unreadable: {
-	#docs: _
-	problem: [for found in #docs if found.exists && !found.ok {"\(found.problem); put the file right, then run `machine step \(run.id)`"}, ""][0]
+// A cell or a value without its markup and remarks, in lower case.
+_word: {
+	#of: string
+	let words = strings.Fields(strings.ToLower(#of))
+	word: strings.Trim(*words[0] | "", "*`_.,")
 }
 
 // Ids are never given twice: the counter is shared, and starts above every id in a file.
 _idsInUse: {
 	#prefix: string
 	effect:  "file.search"
-	with: {dir: _project.dir, patterns: ["*.md", "{tasks,notes,drift,decisions,findings}/**"], regexp: "(?i)\(#prefix)-([0-9]+)"}
+	with: {
+		dir: _project.dir
+		patterns: ["*.md", "{tasks,notes,drift,decisions,findings}/**"]
+		regexp: "(?i)\(#prefix)-([0-9]+)"
+	}
 }
 _nextID: {
 	#prefix: string

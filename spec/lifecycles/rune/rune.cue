@@ -85,7 +85,7 @@ vars: {
 summary: {
 	task:     input.task
 	title:    vars.task.title
-	worktree: "\(vars.root)/.rune/worktrees/\(input.task)"
+	worktree: "\(_main)/.rune/worktrees/\(input.task)"
 	attempts: "d\(vars.d)/e\(vars.e)/v\(vars.v)/l\(vars.l)"
 	failures: vars.failures
 	if vars.executor != "" {executor: vars.executor}
@@ -97,17 +97,22 @@ summary: {
 hooks: settings.hooks
 
 drive: {
-	stage: [if run.state == "verifying" {"verify"}, if run.state == "explaining" {"explain"}, if run.state == "diagnosing.reproduced" {"diagnose"}, run.state][0]
+	let stages = {"diagnosing.reproduced": "diagnose", verifying: "verify", explaining: "explain"}
+	stage:   *stages[run.state] | run.state
 	workers: settings.workers
 }
 
-_project: rune.Project & {#root: vars.root}
-_files: rune.Files & {#root: vars.root, #id: input.task}
+// A program that steps the run without the runtime may give no run.main.
+_main: *run.main | vars.root
+_project: rune.Project & {#root: _main}
+_files: rune.Files & {#root: _main, #id: input.task}
 _today: strings.SliceRunes(run.now, 0, 10)
 _ignore: {globs: settings.ignore, paths: vars.created}
 
+#Prose: =~"\\S"
+
 _job: {
-	main:      vars.root
+	main:      _main
 	into:      vars.into
 	base:      vars.base
 	worktree:  _files.worktree
@@ -126,7 +131,10 @@ states: parts.Worktree & parts.Evidence & parts.Commit & parts.Landing & parts.C
 	#job: _job
 
 	// The executor proves the task's own mode. Here the only evidence is a diagnosis.
-	#settings: {for key, value in settings if key != "modes" {(key): value}, modes: diagnosing: stages: [_reproduction]}
+	#settings: {
+		for key, value in settings if key != "modes" {(key): value}
+		modes: diagnosing: stages: [_reproduction]
+	}
 	#vars: vars
 	#worktree: {done: "proving", problem: "unopened"}
 	#evidence: {
@@ -155,34 +163,7 @@ states: parts.Worktree & parts.Evidence & parts.Commit & parts.Landing & parts.C
 on: abort: {
 	doc: "Ends the run and its executor, and keeps the work."
 	do: stop: _stopExecutor
-	next: [{to: "aborted"}]
+	next: "aborted"
 }
 
 _stopExecutor: {effect: "run.step", when: vars.executor != "", with: {id: vars.executor, event: "abort"}}
-
-format: {
-	key: "status"
-	order: ["work", "status"]
-	common: {work: =~rune.TaskID, attempts: string}
-	outcomes: {
-		landed: {commit: rune.#Commit, head: rune.#Commit, oracle_result: "passing" | "none", cleanup: "complete" | "pending"}
-		drifted: {drift: =~rune.DriftID, saved?: string}
-		aborted: branch: string
-	}
-}
-
-_returned: {work: input.task, attempts: summary.attempts}
-
-states: aborted: {final: true, returns: {_returned, status: "aborted", branch: _files.branch}}
-
-rules: {
-	admitted: {to: "dispatching", through: "admitting"}
-	admitted_anew: {from: "in_progress", to: "dispatching", through: "admitting"}
-	tested: {from: "collecting", to: "verifying", through: "testing"}
-	verified: {to: "landing", through: "verifying"}
-	verified_anew: {from: "in_progress", to: "landing", through: "verifying"}
-	lands_singly: {from: "passing", to: "merging", through: "landing"}
-	records_agree: {from: "landing", to: "merging", through: "preflight"}
-	merged: {to: "landed", through: "merging"}
-	retired_by_a_person: {to: "retired", approved: "drifted"}
-}

@@ -1,0 +1,85 @@
+package lifecycle
+
+import (
+	"list"
+
+	"github.com/machine/machine/spec/rune"
+)
+
+states: locating: {
+	doc: "Finds the main checkout, and makes this the task's only run."
+	let here = do.checkout.out
+	let files = rune.Files & {#root: here.main, #id: input.task}
+	do: {
+		checkout: {
+			effect: "git.checkout"
+			then: [
+				{when: here.problem != "", invalid: here.problem},
+				{
+					when:    here.main_head == "" || here.main_branch == ""
+					invalid: "\(here.main) must be on the branch that the work is for, with a commit"
+				},
+			]
+		}
+		sole: {
+			effect: "claim.take"
+			with: pool: "rune \(input.task)"
+			then: [{
+				when: !sole.out.granted
+				deny: "\(input.task) has a run already; see `machine status \(sole.out.blockers[0])`"
+			}]
+		}
+		ended: {
+			effect: "run.query"
+			with: {lifecycles: [name], finished: true, brief: true, where: {state: "landed", "args.task": input.task}}
+			then: [{
+				when: len(ended.out.runs) > 0
+				deny: "\(input.task) has landed already; see `machine return \(ended.out.runs[0].id)`"
+			}]
+		}
+		verify: {
+			effect: "doc.records"
+			with: path: files.verify
+			then: [{when: verify.out.exists && !verify.out.ok, invalid: verify.out.problem}]
+		}
+		lander: {
+			effect: "doc.records"
+			with: path: files.landing
+			then: [{when: lander.out.exists && !lander.out.ok, invalid: lander.out.problem}]
+		}
+	}
+
+	// The counts go on from the records of earlier runs.
+	let verdicts = _attempts & {#doc: do.verify.out}
+	next: [{
+		to: "reading"
+		set: {
+			root: here.main
+			into: here.main_branch
+			v:    verdicts.highest
+			l: (_attempts & {#doc: do.lander.out}).highest
+			failures: len([for b in verdicts.blocks if (b.fields.verdict & =~"^(?i)[*]*fail") != _|_ {b}])
+		}
+	}]
+}
+
+states: reading: rune.Reading & {
+	doc: "Reads the task and the oracle, before every claim."
+	#of: {root: _main, id: input.task, "settings": settings}
+	#found: _
+	let task = #found.vars.task
+	let faults = [
+		for fault in #found.task_faults {fault},
+		if list.Contains(task.blocked_by, input.task) {"\(_files.task): the task is blocked by itself"},
+		if len(task.acceptance) == 0 {"\(_files.task): no criterion is listed under an Acceptance heading"},
+		for fault in #found.oracle_faults {fault},
+	]
+	next: [
+		{when: len(faults) > 0 && vars.hash == "", invalid: faults[0]},
+		{when: len(faults) > 0, to: "holding", set: {note: "\(faults[0]); put the file right.", after: []}},
+		{
+			to: "admitting"
+			set: {for key, value in #found.vars {(key): value}, hash: #found.hash, halt: "", blocker: ""}
+		},
+	]
+}
