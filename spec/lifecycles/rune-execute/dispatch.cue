@@ -13,42 +13,10 @@ states: dispatched: {
 	let main = do.project.out
 	let drift = input.reports.drift
 	let slot = rune.DriftSlot & {#root: root, id: drift.id}
-
-	// Where there is no place for a handoff, the command is turned down.
 	do: {
-		found: {
-			effect: "file.stat"
-			with: paths: ["\(root)/.rune", _given.worktree]
-			then: [
-				{
-					when:    input.main_root !~ "^/"
-					invalid: "main_root must be the absolute path of the main checkout, not \"\(input.main_root)\""
-				},
-				{
-					when:    found.out.files[0].kind != "dir"
-					invalid: "main_root \(root) has no .rune folder to hold a handoff; give the top of the Rune project"
-				},
-			]
-		}
-		project: {
-			effect: "git.checkout"
-			with: dir: root
-			then: [{
-				when:    main.root != main.main
-				invalid: "main_root \(root) is a linked worktree; give the main checkout, \(main.main)"
-			}]
-		}
-		here: {
-			effect: "git.checkout"
-			let words = [for word in [root, run.id] {(_shellWord & {#of: word}).word}]
-			then: [{
-				when: main.problem == "" && here.out.main != main.main
-				invalid: [
-					"this dispatch is for another repository; start it there:",
-					"machine -C \(words[0]) start rune-execute --id \(words[1]) --data - <DISPATCH_FILE",
-				]
-			}]
-		}
+		here: effect: "git.checkout"
+		project: {effect: "git.checkout", with: dir: root}
+		found: {effect: "file.stat", with: paths: ["\(root)/.rune", _given.worktree]}
 		branch: {
 			effect: "git.ancestry"
 			when:   main.head != ""
@@ -58,6 +26,7 @@ states: dispatched: {
 	}
 
 	let known = {_given, held: (*do.branch.out.commit | "") != "" || do.found.out.files[1].exists}
+	let words = [for word in [root, run.id] {(_shellWord & {#of: word}).word}]
 	let identity = [
 		if main.problem != "" {main.problem},
 		if !main.top {"main_root \(root) is not the top of its checkout, \(main.root)"},
@@ -71,6 +40,27 @@ states: dispatched: {
 		if drift.id =~ rune.DriftID for file in do.reserved.out.present {"\(file) exists already"},
 	]
 	next: [
+		// Where there is no place for a handoff, the command is turned down.
+		{
+			when:    input.main_root !~ "^/"
+			invalid: "main_root must be the absolute path of the main checkout, not \"\(input.main_root)\""
+		},
+		{
+			when:    do.found.out.files[0].kind != "dir"
+			invalid: "main_root \(root) has no .rune folder to hold a handoff; give the top of the Rune project"
+		},
+		{
+			when:    main.root != main.main
+			invalid: "main_root \(root) is a linked worktree; give the main checkout, \(main.main)"
+		},
+		{
+			when: main.problem == "" && do.here.out.main != main.main
+			invalid: [
+				"this dispatch is for another repository; start it there:",
+				"machine -C \(words[0]) start rune-execute --id \(words[1]) --data - <DISPATCH_FILE",
+			]
+		},
+
 		_block & {
 			when:     len(_inputFaults) > 0
 			set:      known

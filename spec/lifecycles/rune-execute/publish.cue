@@ -20,61 +20,50 @@ states: ready: {
 	on: publish: {
 		data: summary!: #Prose
 		let now = do.changes.out
-		let bug = vars.diagnosis != ""
+		let bug = vars.diagnosis != "" && now.problem == ""
 		do: {
-			progress: {
-				effect: "doc.records"
-				with: path: _files.progress
-				then: [{
-					when: (rune.ReadProgress & {#doc: progress.out}).attempt > vars.attempt
-					deny: "\(_superseded), which has taken over; step `abort` to end this one"
-				}]
-			}
+			progress: {effect: "doc.records", with: path: _files.progress}
 			changes: {
 				effect: "git.changes"
 				with: {dir: vars.worktree, branch: _files.branch, base: vars.base, upstream: vars.into, ignore: _ignore}
-				then: [
-					_rework & {when: now.problem != "", #why: now.problem},
-					_rework & {when: len(now.paths) == 0, #why: "the work does not differ from \(vars.into)"},
-					_rework & {
-						when: now.tree != vars.evidence[vars.proved].tree
-						#why: "files have changed since \(vars.proved)"
-					},
-				]
 			}
-			inHead: {
-				effect: "git.ancestry"
-				when:   bug
-				with: {dir: vars.root, ancestor: vars.diagnosis, commit: now.head}
-				then: [{
-					when: !inHead.out.holds
-					deny: "\(_files.branch) has lost the diagnosis commit; " +
-						"run `git merge \(vars.diagnosis)` in the worktree, then publish"
-				}]
-			}
-			inBase: {
-				effect: "git.ancestry"
-				when:   bug
-				with: {dir: vars.root, ancestor: vars.diagnosis, commit: now.base}
-				then: [{
-					when: inBase.out.holds
-					deny: "the diagnosis commit is in \(vars.into) already, " +
-						"so no published range can hold it; step `drift`"
-				}]
-			}
-			own: {
-				effect: "git.changes"
-				when:   bug
-				with:   _ownWork
-				then: [{
-					when:   own.out.sets.surface.text == ""
-					to:     "reworking"
-					refuse: "a diagnosis commit is never published alone; " +
-						"make the fix and step `\(vars.proved)`, or step `drift` if it works already"
-				}]
-			}
+			let diagnosis = {dir: vars.root, ancestor: vars.diagnosis}
+			inHead: {effect: "git.ancestry", when: bug, with: {diagnosis, commit: now.head}}
+			inBase: {effect: "git.ancestry", when: bug, with: {diagnosis, commit: now.base}}
+			own: {effect: "git.changes", when: bug, with: _ownWork}
 		}
-		next: [{to: "committing", set: {outcome: data.summary, if run.caller != _|_ {author: run.caller}}}]
+
+		let accept = {to: "committing", set: {outcome: data.summary, if run.caller != _|_ {author: run.caller}}}
+		next: [
+			{
+				when: (rune.ReadProgress & {#doc: do.progress.out}).attempt > vars.attempt
+				deny: "\(_superseded), which has taken over; step `abort` to end this one"
+			},
+			_rework & {when: now.problem != "", #why: now.problem},
+			_rework & {when: len(now.paths) == 0, #why: "the work does not differ from \(vars.into)"},
+			_rework & {
+				when: now.tree != vars.evidence[vars.proved].tree
+				#why: "files have changed since \(vars.proved)"
+			},
+			accept & {when: !bug},
+
+			{
+				when: !do.inHead.out.holds
+				deny: "\(_files.branch) has lost the diagnosis commit; " +
+					"run `git merge \(vars.diagnosis)` in the worktree, then publish"
+			},
+			{
+				when: do.inBase.out.holds
+				deny: "the diagnosis commit is in \(vars.into) already, so no published range can hold it; step `drift`"
+			},
+			{
+				when:   do.own.out.sets.surface.text == ""
+				to:     "reworking"
+				refuse: "a diagnosis commit is never published alone; " +
+					"make the fix and step `\(vars.proved)`, or step `drift` if it works already"
+			},
+			accept,
+		]
 	}
 	on: parts.Reclaims & {#reclaims: {modes: settings.modes, mode: vars.task.verification, expect: ""}}
 }

@@ -27,6 +27,24 @@ states: recalling: {
 	let bug = vars.task.type == "bug"
 	let progress = rune.ReadProgress & {#doc: do.log.out}
 	let artifact = progress.publication.artifact_commit
+	do: {
+		log: {effect: "doc.records", with: path: _files.progress}
+		handoff: {effect: "doc.records", with: path: _files.handoff}
+		verify: {effect: "doc.records", with: path: _files.verify}
+		landing: {effect: "doc.records", with: path: _files.landing}
+		decisions: {effect: "doc.records", with: path: (rune.Project & {#root: vars.root}).decisions}
+		diagnosed: {
+			effect: "git.ancestry"
+			when:   bug && progress.diagnosis.diagnosis_commit =~ "^[0-9a-fA-F]{7,64}$"
+			with: {
+				dir:      vars.root
+				ancestor: progress.diagnosis.diagnosis_commit
+				commit:   "refs/heads/\(_files.branch)"
+			}
+		}
+		named: {effect: "doc.paths", when: bug, with: files: check: progress.diagnosis.check_file}
+	}
+
 	let reviews = [
 		_lastBlock & {
 			#doc:      do.verify.out
@@ -45,88 +63,62 @@ states: recalling: {
 			#rejects: ["reverted", "conflict", "refused", "stuck"]
 		},
 	]
-
-	do: {
-		log: {effect: "doc.records", with: path: _files.progress}
-		handoff: {effect: "doc.records", with: path: _files.handoff}
-		verify: {effect: "doc.records", with: path: _files.verify}
-		landing: {effect: "doc.records", with: path: _files.landing}
-		decisions: {
-			effect: "doc.records"
-			with: path: (rune.Project & {#root: vars.root}).decisions
-			let unreadable = [
-				for file in [log.out, handoff.out, verify.out, landing.out, decisions.out]
-				if file.exists && !file.ok {file.problem},
-				for review in reviews for fault in review.faults {fault},
-			]
-			then: [
-				_block & {
-					when:     len(unreadable) > 0
-					#blocker: "unreadable-record"
-					#why:     unreadable[0]
-					#until:   "that file is put right"
-				},
-				_block & {
-					when:     progress.attempt > vars.attempt
-					#blocker: "dispatch-input"
-					#why:     _superseded
-					#until:   "the dispatch has an attempt above \(progress.attempt)"
-				},
-			]
-		}
-		diagnosed: {
-			effect: "git.ancestry"
-			when:   bug && progress.diagnosis.diagnosis_commit =~ "^[0-9a-fA-F]{7,64}$"
-			with: {
-				dir:      vars.root
-				ancestor: progress.diagnosis.diagnosis_commit
-				commit:   "refs/heads/\(_files.branch)"
-			}
-		}
-		named: {
-			effect: "doc.paths"
-			when:   bug
-			with: files: check: progress.diagnosis.check_file
-			let fit = rune.CheckDiagnosis & {
-				#diagnosis: progress.diagnosis
-				#task:      vars.task
-				#files:     named.out.lists.check
-				#held:      *diagnosed.out.holds | false
-			}
-			then: [_block & {
-				when:     len(fit.faults) > 0
-				#blocker: "diagnosis-mismatch"
-				#why:     "\(_files.progress): \(fit.faults[0])"
-				#until:   "the last diagnosis is reproduced, has the task's check, " +
-					"and names a commit of \(_files.branch)"
-			}]
-		}
+	let unreadable = [
+		for file in [do.log.out, do.handoff.out, do.verify.out, do.landing.out, do.decisions.out]
+		if file.exists && !file.ok {file.problem},
+		for review in reviews for fault in review.faults {fault},
+	]
+	let fit = rune.CheckDiagnosis & {
+		#diagnosis: progress.diagnosis
+		#task:      vars.task
+		#files:     do.named.out.lists.check
+		#held:      *do.diagnosed.out.holds | false
 	}
+	let misfits = [if bug for fault in fit.faults {"\(_files.progress): \(fault)"}]
 
 	// A landing follows a pass, so a verdict that is no pass is the newer of the two.
 	let rejections = [for review in reviews if review.live {review}]
 	let mentioned = [_files.verify, _files.landing, _files.handoff]
-	next: [{
-		to: "opening"
-		set: diagnosis: *do.diagnosed.out.ancestor | ""
-		set: past: {
-			published: [if artifact != "" {"\(progress.publication.base_commit)..\(artifact)"}, ""][0]
-			finding:  *rejections[0].text | ""
-			rejected: *rejections[0].#artifact | ""
-			notes: [
-				for review in reviews if review.word != "" && review.text != finding {
-					"Also read \(review.#path); its last \(review.#key) is \(review.word)."
-				},
-				for line in (_handedOver & {#doc: do.handoff.out, #progress: progress}).lines {line},
-				for line in (_decided & {#doc: do.decisions.out}).lines {line},
-				for p in _pointers if !strings.HasSuffix(p, "/tasks/\(vars.id).md") && !list.Contains(mentioned, p) {
-					"Also read \(p)"
-				},
-			]
-			ticks: [for b in progress.current if (b.tick & =~"^[0-9]{1,4}$") != _|_ {strconv.Atoi(b.tick)}]
-			stages: (_recorded & {#blocks: progress.current}).stages
-		}
-	}]
+	next: [
+		_block & {
+			when:     len(unreadable) > 0
+			#blocker: "unreadable-record"
+			#why:     unreadable[0]
+			#until:   "that file is put right"
+		},
+		_block & {
+			when:     progress.attempt > vars.attempt
+			#blocker: "dispatch-input"
+			#why:     _superseded
+			#until:   "the dispatch has an attempt above \(progress.attempt)"
+		},
+		_block & {
+			when:     len(misfits) > 0
+			#blocker: "diagnosis-mismatch"
+			#why:     misfits[0]
+			#until:   "the last diagnosis is reproduced, has the task's check, and names a commit of \(_files.branch)"
+		},
+		{
+			to: "opening"
+			set: diagnosis: *do.diagnosed.out.ancestor | ""
+			set: past: {
+				published: [if artifact != "" {"\(progress.publication.base_commit)..\(artifact)"}, ""][0]
+				finding:  *rejections[0].text | ""
+				rejected: *rejections[0].#artifact | ""
+				notes: [
+					for review in reviews if review.word != "" && review.text != finding {
+						"Also read \(review.#path); its last \(review.#key) is \(review.word)."
+					},
+					for line in (_handedOver & {#doc: do.handoff.out, #progress: progress}).lines {line},
+					for line in (_decided & {#doc: do.decisions.out}).lines {line},
+					for p in _pointers if !list.Contains(mentioned, p)
+					if !strings.HasSuffix(p, "/tasks/\(vars.id).md") {"Also read \(p)"},
+				]
+				ticks: [for b in progress.current if (b.tick & =~"^[0-9]{1,4}$") != _|_ {strconv.Atoi(b.tick)}]
+				stages: (_recorded & {#blocks: progress.current}).stages
+			}
+		},
+	]
 }
 
 _superseded: "\(_files.progress) holds records of an attempt after \(vars.attempt)"

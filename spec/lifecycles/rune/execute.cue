@@ -73,11 +73,6 @@ states: collecting: {
 		"died",
 	][0]
 	let known = {authors: list.Concat([vars.authors, do.child.out.selected.authors])}
-	let misreported = _block & {
-		set:    known
-		#slug:  "report-assignment"
-		#until: "a person has read \(_files.handoff) and that file; the next attempt gets a new id"
-	}
 
 	do: {
 		place: {effect: "claim.release", with: pool: "rune executors"}
@@ -99,19 +94,20 @@ states: collecting: {
 				set: {known, note: "The executor found that it cannot be done as planned: \(drift.final)"}
 			}]
 		}
-		slot: {
-			effect: "file.stat"
-			with: paths: [drift.staging, drift.final]
-			then: [
-				misreported & {
-					when: len(slot.out.present) > 0
-					#why: "\(slot.out.present[0]) exists, but is not this attempt's drift report"
-				},
-				misreported & {when: ending == "drift", #why: "the executor drifted, but \(drift.staging) is missing"},
-			]
-		}
+		slot: {effect: "file.stat", with: paths: [drift.staging, drift.final]}
+	}
+
+	let misreported = _block & {
+		set:    known
+		#slug:  "report-assignment"
+		#until: "a person has read \(_files.handoff) and that file; the next attempt gets a new id"
 	}
 	next: [
+		misreported & {
+			when: len(do.slot.out.present) > 0
+			#why: "\(do.slot.out.present[0]) exists, but is not this attempt's drift report"
+		},
+		misreported & {when: ending == "drift", #why: "the executor drifted, but \(drift.staging) is missing"},
 		{
 			when: ending == "done"
 			to:   "inspecting"

@@ -14,66 +14,17 @@ states: inspecting: {
 	let task = vars.task
 	let bug = task.type == "bug"
 	let mitigation = task.remediation == "mitigation"
-	let progress = rune.ReadProgress & {#doc: do.log.out}
-	let diff = do.published.out
-
-	let badArtifact = _unverified & {#reason: "artifact"}
-	let badEvidence = _unverified & {#reason: "evidence"}
-	let unlinked = badEvidence & {
-		#why: "root_cause_followup must name a root_cause bug of the same milestone, " +
-			"and \"\(task.root_cause_followup)\" is none"
-	}
 	do: {
-		log: {effect: "doc.records", with: path: _files.progress, then: [_unreadable & {#file: log.out}]}
-		record: {effect: "doc.records", with: path: _files.verify, then: [_unreadable & {#file: record.out}]}
-		checkout: {
-			effect: "git.checkout"
-			with: dir: _files.worktree
-			then: [badArtifact & {
-				when: checkout.out.problem == "" && checkout.out.main != vars.root
-				#why: "\(_files.worktree) belongs to another repository"
-			}]
-		}
-		worktree: _compareWorktree & {
-			let clashes = (_attempts & {#doc: record.out, #this: vars.v}).clashes
-			then: [
-				badArtifact & _astray & {#changes: worktree.out},
-				badEvidence & {when: len(clashes) > 0, #why: "\(_files.verify) \(clashes[0])"},
-			]
-		}
-
-		contract: {
-			effect: "file.stat"
-			with: paths: [_files.task]
-			then: [
-				badEvidence & {
-					when: contract.out.files[0].hash != vars.hash
-					#why: "the task file has changed since the claim"
-				},
-				badEvidence & {
-					when: bug && task.remediation !~ "^(root_cause|mitigation)$" ||
-						!bug && task.remediation !~ "^(not_applicable)?$"
-					#why: "a \(task.type) cannot have remediation \"\(task.remediation)\""
-				},
-				badEvidence & {
-					when: !mitigation && task.root_cause_followup !~ "^(none)?$"
-					#why: "only a mitigation has a root_cause_followup"
-				},
-				unlinked & {when: mitigation && task.root_cause_followup !~ rune.TaskID},
-			]
-		}
+		log: {effect: "doc.records", with: path: _files.progress}
+		record: {effect: "doc.records", with: path: _files.verify}
+		checkout: {effect: "git.checkout", with: dir: _files.worktree}
+		worktree: _compareWorktree
+		contract: {effect: "file.stat", with: paths: [_files.task]}
 		followup: {
 			effect: "doc.markdown"
-			when:   mitigation
+			when:   mitigation && task.root_cause_followup =~ rune.TaskID
 			with: {path: (rune.Files & {#root: _main, #id: task.root_cause_followup}).task, sections: []}
-			let link = rune.Texts & {
-				#from: {for key, value in followup.out.front {(strings.ToLower(key)): value}}
-				#keys: ["type", "remediation", "milestone"]
-			}
-			let kind = strings.ToLower("\(link.type) \(link.remediation) \(link.milestone)")
-			then: [unlinked & {when: kind != strings.ToLower("bug root_cause \(task.milestone)")}]
 		}
-
 		scripts: {effect: "shell.programs", with: {settings.scripts, lines: [task.check.command, vars.oracle]}}
 		published: {
 			effect: "git.changes"
@@ -83,50 +34,86 @@ states: inspecting: {
 				tree: vars.commit
 				sets: (parts.#Classes & {job: _job, "vars": scripts: do.scripts.out.files}).out
 			}
-			let gaps = (_evidenceGaps & {#blocks: progress.current, #tree: diff.tree}).lines
-			then: [
-				_fail & {
-					when:       diff.sets.outside.text != ""
-					#criterion: "the diff stays in the surface"
-					#why:       "it changes \(diff.sets.outside.text)"
-					set: verdict: in_surface: "no"
-				},
-				for class, words in {tests: "tests", source: "production code"} {
-					_fail & {
-						when:       diff.sets[class].text != "" && !list.Contains(_stages[len(_stages)-1].differ, class)
-						#criterion: "\(task.verification) changes no \(words)"
-						#why:       "it changes \(diff.sets[class].text)"
-					}
-				},
-				badEvidence & {when: len(gaps) > 0, #why: "\(_files.progress): \(gaps[0])"},
-			]
 		}
-
 		inCommit: {effect: "git.ancestry", when: bug, with: {dir: _main, ancestor: vars.diagnosis, commit: vars.commit}}
-		inBase: {
-			effect: "git.ancestry"
-			when:   bug
-			with: {dir: _main, ancestor: vars.diagnosis, commit: vars.base}
-			then: [
-				badEvidence & {
-					when: !inCommit.out.holds || inBase.out.holds
-					#why: "the published range does not hold the diagnosis commit"
-				},
-				badEvidence & {
-					when: len([for file in task.check.files if list.Contains(diff.paths, file) {file}]) == 0
-					#why: "the published range does not hold the diagnosis's test"
-				},
-			]
-		}
+		inBase: {effect: "git.ancestry", when: bug, with: {dir: _main, ancestor: vars.diagnosis, commit: vars.base}}
 	}
-	next: [{
-		to: "testing"
-		set: {
-			stat: diff.stat
-			early: list.Concat([for class in _stages[0].differ {diff.sets[class].paths}])
-			ticks: [for block in progress.current if (block.tick & string) != _|_ {block.tick}]
-		}
-	}]
+
+	let badArtifact = _unverified & {#reason: "artifact"}
+	let badEvidence = _unverified & {#reason: "evidence"}
+	let clashes = (_attempts & {#doc: do.record.out, #this: vars.v}).clashes
+	let link = rune.Texts & {
+		#from: {for key, value in *do.followup.out.front | {} {(strings.ToLower(key)): value}}
+		#keys: ["type", "remediation", "milestone"]
+	}
+	let linked = strings.ToLower("\(link.type) \(link.remediation) \(link.milestone)")
+	let diff = do.published.out
+	let progress = rune.ReadProgress & {#doc: do.log.out}
+	let gaps = (_evidenceGaps & {#blocks: progress.current, #tree: diff.tree}).lines
+	next: [
+		_unreadable & {#file: do.log.out},
+		_unreadable & {#file: do.record.out},
+		badArtifact & {
+			when: do.checkout.out.problem == "" && do.checkout.out.main != vars.root
+			#why: "\(_files.worktree) belongs to another repository"
+		},
+		badArtifact & _astray & {#changes: do.worktree.out},
+		badEvidence & {when: len(clashes) > 0, #why: "\(_files.verify) \(clashes[0])"},
+
+		// The contract.
+		badEvidence & {
+			when: do.contract.out.files[0].hash != vars.hash
+			#why: "the task file has changed since the claim"
+		},
+		badEvidence & {
+			when: bug && task.remediation !~ "^(root_cause|mitigation)$" ||
+				!bug && task.remediation !~ "^(not_applicable)?$"
+			#why: "a \(task.type) cannot have remediation \"\(task.remediation)\""
+		},
+		badEvidence & {
+			when: !mitigation && task.root_cause_followup !~ "^(none)?$"
+			#why: "only a mitigation has a root_cause_followup"
+		},
+		badEvidence & {
+			when: mitigation && linked != strings.ToLower("bug root_cause \(task.milestone)")
+			#why: "root_cause_followup must name a root_cause bug of the same milestone, " +
+				"and \"\(task.root_cause_followup)\" is none"
+		},
+
+		// The diff.
+		_fail & {
+			when:       diff.sets.outside.text != ""
+			#criterion: "the diff stays in the surface"
+			#why:       "it changes \(diff.sets.outside.text)"
+			set: verdict: in_surface: "no"
+		},
+		for class, words in {tests: "tests", source: "production code"} {
+			_fail & {
+				when:       diff.sets[class].text != "" && !list.Contains(_stages[len(_stages)-1].differ, class)
+				#criterion: "\(task.verification) changes no \(words)"
+				#why:       "it changes \(diff.sets[class].text)"
+			}
+		},
+
+		// The evidence.
+		badEvidence & {when: len(gaps) > 0, #why: "\(_files.progress): \(gaps[0])"},
+		badEvidence & {
+			when: !(*do.inCommit.out.holds | true) || (*do.inBase.out.holds | false)
+			#why: "the published range does not hold the diagnosis commit"
+		},
+		badEvidence & {
+			when: bug && len([for file in task.check.files if list.Contains(diff.paths, file) {file}]) == 0
+			#why: "the published range does not hold the diagnosis's test"
+		},
+		{
+			to: "testing"
+			set: {
+				stat: diff.stat
+				early: list.Concat([for class in _stages[0].differ {diff.sets[class].paths}])
+				ticks: [for block in progress.current if (block.tick & string) != _|_ {block.tick}]
+			}
+		},
+	]
 }
 
 _stages: settings.modes[vars.task.verification].stages

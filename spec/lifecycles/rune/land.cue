@@ -16,12 +16,13 @@ states: {
 	}
 	clearing: {
 		doc: "Begins a landing attempt, unless the ledger says that main is red."
+		do: {red: _findRed, ledger: _readLedger}
 		let problem = (_ledger & {#doc: do.ledger.out}).problem
-		do: {
-			red: _findRed & {then: [{when: len(red.out.paths) > 0, to: "halted", set: note: _ledgerRed}]}
-			ledger: _readLedger & {then: [{when: problem != "", to: "halted", set: note: problem}]}
-		}
-		next: [{to: "preflight", set: l: vars.l + 1}]
+		next: [
+			{when: len(do.red.out.paths) > 0, to: "halted", set: note: _ledgerRed},
+			{when: problem != "", to: "halted", set: note: problem},
+			{to: "preflight", set: l: vars.l + 1},
+		]
 	}
 	halted: {
 		instruct: vars.note
@@ -34,55 +35,45 @@ _landingLimit: settings.max_landings + vars.extra
 
 states: preflight: {
 	doc: "Checks that published, verified and about to be merged are one commit, and that main is clean."
-	let refused = _setback & {#outcome: "refused"}
-	let stuck = _setback & {#outcome: "stuck"}
 	do: {
-		log: {effect: "doc.records", with: path: _files.progress, then: [_unreadable & {#file: log.out}]}
-		verdicts: {effect: "doc.records", with: path: _files.verify, then: [_unreadable & {#file: verdicts.out}]}
-		record: {
-			effect: "doc.records"
-			with: path: _files.landing
-			let clashes = (_attempts & {#doc: record.out, #this: vars.l}).clashes
-			then: [
-				_unreadable & {#file: record.out},
-				refused & {
-					when: vars.l > _landingLimit
-					#why: "this is attempt \(vars.l), and the limit is \(_landingLimit)"
-				},
-				refused & {when: len(clashes) > 0, #why: "\(_files.landing) \(clashes[0])"},
-			]
-		}
+		log: {effect: "doc.records", with: path: _files.progress}
+		verdicts: {effect: "doc.records", with: path: _files.verify}
+		record: {effect: "doc.records", with: path: _files.landing}
 		main: {
 			effect: "git.changes"
 			with: {dir: _main, branch: vars.into, ignore: globs: list.Concat([settings.main_ignore, settings.ignore])}
-			let dirty = strings.Join(main.out.paths, ", ")
-			then: [
-				stuck & {when: main.out.problem != "", #why: main.out.problem},
-				stuck & {when: dirty != "", #why: "\(_main) has uncommitted changes: \(dirty); commit or stash them"},
-			]
 		}
-		inMain: {
-			effect: "git.ancestry"
-			with: {dir: _main, ancestor: vars.commit, commit: "refs/heads/\(vars.into)"}
-			let disagreements = (_disagreements & {#verdicts: verdicts.out, #progress: log.out}).lines
-			then: [
-				refused & {when: len(disagreements) > 0, #why: disagreements[0]},
-				// For a commit that is in main already, it is too late to stop.
-				{when: inMain.out.holds, to: "merging"},
-			]
-		}
-		drift: _findDrift & {
-			let ids = (_frozenBy & {#found: drift.out}).ids
-			then: [_setback & {
-				when:     len(ids) > 0
-				#outcome: "not_landed"
-				#why:     "\(_project.dir)/drift/\(ids[0]).md invalidates the task"
-				set: frozen: ids
-			}]
-		}
-		worktree: _compareWorktree & {then: [refused & _astray & {#changes: worktree.out}]}
+		inMain: {effect: "git.ancestry", with: {dir: _main, ancestor: vars.commit, commit: "refs/heads/\(vars.into)"}}
+		drift:    _findDrift
+		worktree: _compareWorktree
 	}
-	next: "merging"
+
+	let refused = _setback & {#outcome: "refused"}
+	let stuck = _setback & {#outcome: "stuck"}
+	let clashes = (_attempts & {#doc: do.record.out, #this: vars.l}).clashes
+	let dirty = strings.Join(do.main.out.paths, ", ")
+	let disagreements = (_disagreements & {#verdicts: do.verdicts.out, #progress: do.log.out}).lines
+	let drifts = (_frozenBy & {#found: do.drift.out}).ids
+	next: [
+		_unreadable & {#file: do.log.out},
+		_unreadable & {#file: do.verdicts.out},
+		_unreadable & {#file: do.record.out},
+		refused & {when: vars.l > _landingLimit, #why: "this is attempt \(vars.l), and the limit is \(_landingLimit)"},
+		refused & {when: len(clashes) > 0, #why: "\(_files.landing) \(clashes[0])"},
+		stuck & {when: do.main.out.problem != "", #why: do.main.out.problem},
+		stuck & {when: dirty != "", #why: "\(_main) has uncommitted changes: \(dirty); commit or stash them"},
+		refused & {when: len(disagreements) > 0, #why: disagreements[0]},
+		// For a commit that is in main already, it is too late to stop.
+		{when: do.inMain.out.holds, to: "merging"},
+		_setback & {
+			when:     len(drifts) > 0
+			#outcome: "not_landed"
+			#why:     "\(_project.dir)/drift/\(drifts[0]).md invalidates the task"
+			set: frozen: drifts
+		},
+		refused & _astray & {#changes: do.worktree.out},
+		{to: "merging"},
+	]
 }
 
 // Where the last verdict and the last publication are not those of the commit in hand.

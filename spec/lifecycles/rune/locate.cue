@@ -37,30 +37,26 @@ states: locating: {
 				deny: "\(input.task) has landed already; see `machine return \(ended.out.runs[0].id)`"
 			}]
 		}
-		verify: {
-			effect: "doc.records"
-			with: path: files.verify
-			then: [{when: verify.out.exists && !verify.out.ok, invalid: verify.out.problem}]
-		}
-		lander: {
-			effect: "doc.records"
-			with: path: files.landing
-			then: [{when: lander.out.exists && !lander.out.ok, invalid: lander.out.problem}]
-		}
+		verify: {effect: "doc.records", with: path: files.verify}
+		lander: {effect: "doc.records", with: path: files.landing}
 	}
 
 	// The counts go on from the records of earlier runs.
 	let verdicts = _attempts & {#doc: do.verify.out}
-	next: [{
-		to: "reading"
-		set: {
-			root: here.main
-			into: here.main_branch
-			v:    verdicts.highest
-			l: (_attempts & {#doc: do.lander.out}).highest
-			failures: len([for b in verdicts.blocks if (b.fields.verdict & =~"^(?i)[*]*fail") != _|_ {b}])
-		}
-	}]
+	next: [
+		{when: do.verify.out.exists && !do.verify.out.ok, invalid: do.verify.out.problem},
+		{when: do.lander.out.exists && !do.lander.out.ok, invalid: do.lander.out.problem},
+		{
+			to: "reading"
+			set: {
+				root: here.main
+				into: here.main_branch
+				v:    verdicts.highest
+				l: (_attempts & {#doc: do.lander.out}).highest
+				failures: len([for b in verdicts.blocks if (b.fields.verdict & =~"^(?i)[*]*fail") != _|_ {b}])
+			}
+		},
+	]
 }
 
 states: reading: rune.Reading & {

@@ -45,23 +45,7 @@ states: verifying: {
 				in_surface: *"yes" | "no"
 			}
 			let criteria = vars.task.acceptance
-			do: record: {
-				effect: "doc.records"
-				with: path: _files.verify
-				then: [
-					_notTheAuthor,
-					{
-						when:    len(data.acceptance) != len(criteria)
-						invalid: "give acceptance once for each criterion, in order: " +
-							"the task has \(len(criteria)), and you gave \(len(data.acceptance))"
-					},
-					{
-						when: (_attempts & {#doc: record.out}).highest >= vars.v
-						deny: "\(_files.verify) has a block for attempt \(vars.v) or later already; " +
-							"step `dead` to go on from the record"
-					},
-				]
-			}
+			do: record: {effect: "doc.records", with: path: _files.verify}
 
 			let scored = {
 				acceptance: [for i, score in data.acceptance {"\(score) — \(criteria[i])"}]
@@ -70,6 +54,17 @@ states: verifying: {
 			let failure = _fail & {set: verdict: {scored, in_surface: data.in_surface}}
 			let unmet = [for i, score in data.acceptance if score == "fail" {criteria[i]}]
 			next: [
+				_notTheAuthor,
+				{
+					when:    len(data.acceptance) != len(criteria)
+					invalid: "give acceptance once for each criterion, in order: " +
+						"the task has \(len(criteria)), and you gave \(len(data.acceptance))"
+				},
+				{
+					when: (_attempts & {#doc: do.record.out}).highest >= vars.v
+					deny: "\(_files.verify) has a block for attempt \(vars.v) or later already; " +
+						"step `dead` to go on from the record"
+				},
 				failure & {when: len(unmet) > 0, #criterion: unmet[0], #why: data.summary},
 				failure & {when: data.vacuous != _|_, #criterion: "the check is not vacuous", #why: data.vacuous},
 				failure & {
