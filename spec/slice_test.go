@@ -56,7 +56,9 @@ func (w *writer) number(depth int) string {
 }
 
 // declare adds some fields to states.
-func (w *writer) declare(fields string) {
+func (w *writer) declare(fields string) { w.declareIn("states", fields) }
+
+func (w *writer) declareIn(table, fields string) {
 	forms := []string{
 		"states: {%s}", "states: {%s}", "states: {%s}",
 		"states: _t@\n_t@: {%s}",
@@ -71,7 +73,7 @@ func (w *writer) declare(fields string) {
 	if w.IntN(40) == 0 { // these turn slicing off
 		forms = []string{"{states: {%s}}", "_t@\n_t@: states: {%s}", "states: X@={%s, _x@: len(X@)}"}
 	}
-	w.add(w.one(forms...), fields)
+	w.add(strings.ReplaceAll(w.one(forms...), "states", table), fields)
 }
 
 func (w *writer) state(i int) {
@@ -112,7 +114,9 @@ func generate(seed uint64) string {
 	}
 	w.add("states: s%d: final: true", w.states)
 	w.add(`summary: n: %s`, w.number(2))
-	w.add(`on: look: next: [{say: "\(%s)"}]`, w.number(2))
+	w.declareIn("on", fmt.Sprintf(`look: {_n: *0 | int, next: [{say: "\(_n) \(%s)"}]}`, w.number(2)))
+	w.declareIn("on", fmt.Sprintf(`%s: _n: %s`, w.one("look", `[=~"^l"]`, `"\("look")"`), w.number(1)))
+	w.declareIn("on", fmt.Sprintf(`look: _n: *0 | int, peek: next: [{say: "\(%s)"}]`, w.one("look._n", "look._n", "look.next[0].say", "on.look._n", "len(on)")))
 	w.add(`name: "g", initial: "s0", settings: n: *2 | int, input: {n: *3 | int, long: *(300 * "x") | string}, vars: {n: *4 | int, long: *input.long | string}`)
 	w.add(`_used: strconv.Atoi("1")`)
 	w.Shuffle(len(w.decls), func(i, j int) { w.decls[i], w.decls[j] = w.decls[j], w.decls[i] })

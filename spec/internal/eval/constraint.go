@@ -33,6 +33,14 @@ func hasPrefix(path, prefix []string) bool {
 	return len(path) >= len(prefix) && slices.Equal(path[:len(prefix)], prefix)
 }
 
+func (c Checks) names() (names []string) {
+	for _, h := range c.Helpers {
+		names = append(names, h.Name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // around lists the helpers that paths may read.
 func (c Checks) around(paths [][]string) []Helper {
 	return slices.DeleteFunc(slices.Clone(c.Helpers), func(h Helper) bool {
@@ -64,11 +72,11 @@ func (s *Spec) assert(f Facts, path []string) error {
 		places = append(places, extend(h.Owner, h.Name))
 	}
 	facts := s.facts(f)
-	p, err := s.parsed(facts, places, due)
+	p, err := s.parsed(facts, places)
 	if err != nil {
 		return err
 	}
-	values, err := s.evaluate(p, facts, pathsOf(due))
+	values, err := p.Pick(facts, pathsOf(due)...)
 	for i, v := range values {
 		if conflicts := cuex.Conflicts(v); conflicts != nil {
 			return due[i].explain(conflicts)

@@ -41,15 +41,20 @@ func (s *Spec) NextEffect(b *graph.Block, from int, f Facts) (int, json.RawMessa
 
 func (s *Spec) nextEffect(at place) (due, error) {
 	b := at.Block
-	values, err := s.pick(at.Facts, extend(b.Path, "do"))
+	var paths [][]string // of the effects that could be the next
+	for _, e := range b.Do[at.Index:] {
+		if paths = append(paths, extend(b.Path, "do", e.Name)); !e.Guarded {
+			break
+		}
+	}
+	values, err := s.pick(at.Facts, paths...)
 	if err != nil {
 		return due{}, err
 	}
-	for i := at.Index; i < len(b.Do); i++ {
-		e := b.Do[i]
-		v := cuex.Child(values[0], e.Name)
-		if !v.Exists() {
-			_, err := encode(values[0], b.Pos, "do")
+	for k, v := range values {
+		i, e := at.Index+k, b.Do[at.Index+k]
+		if !cuex.Child(v, "effect").Exists() {
+			_, err := encode(v, b.Pos, "effect "+e.Name)
 			return due{}, cmp.Or[error](err, fault.New(b.Pos, "", "effect %q depends on run data for its existence", e.Name))
 		}
 		if e.Guarded {
@@ -59,7 +64,7 @@ func (s *Spec) nextEffect(at place) (due, error) {
 				continue
 			}
 		}
-		if err := s.assert(at.Facts, extend(b.Path, "do", e.Name)); err != nil {
+		if err := s.assert(at.Facts, paths[k]); err != nil {
 			return due{}, err
 		}
 		with, err := arguments(v, b.Pos, "effect "+e.Name)

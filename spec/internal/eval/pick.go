@@ -2,7 +2,6 @@ package eval
 
 import (
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -63,11 +62,11 @@ func (s *Spec) supply(name string, value json.RawMessage) program.Fact {
 // pick evaluates paths for a run. Nothing can be read from a helper that violates a constraint.
 func (s *Spec) pick(f Facts, paths ...[]string) ([]cue.Value, error) {
 	facts, helpers := s.facts(f), s.checks.around(paths)
-	p, err := s.parsed(facts, paths, helpers)
+	p, err := s.parsed(facts, paths)
 	if err != nil {
 		return nil, err
 	}
-	values, err := s.evaluate(p, facts, slices.Concat(paths, pathsOf(helpers)))
+	values, err := p.Pick(facts, slices.Concat(paths, pathsOf(helpers))...)
 	if err != nil {
 		return nil, err
 	}
@@ -81,45 +80,36 @@ func (s *Spec) pick(f Facts, paths ...[]string) ([]cue.Value, error) {
 		}
 	}
 	if spoilt != nil {
-		return s.evaluate(spoilt, facts, paths)
+		return spoilt.Pick(facts, paths...)
 	}
 	return values[:len(paths)], nil
 }
 
 // pickWith evaluates paths with just the given facts, as for a schema.
 func (s *Spec) pickWith(facts []program.Fact, paths ...[]string) ([]cue.Value, error) {
-	p, err := s.parsed(facts, paths, nil)
+	p, err := s.parsed(facts, paths)
 	if err != nil {
 		return nil, err
-	}
-	return s.evaluate(p, facts, paths)
-}
-
-func (s *Spec) evaluate(p *program.Program, facts []program.Fact, paths [][]string) ([]cue.Value, error) {
-	if s.picks++; s.plan.Applies() {
-		facts = p.Needed(facts)
 	}
 	return p.Pick(facts, paths...)
 }
 
-// parsed gives the smallest slice of the source that holds paths, with helpers exposed.
-func (s *Spec) parsed(facts []program.Fact, paths [][]string, helpers []Helper) (p *program.Program, err error) {
+// parsed gives the smallest slice of the source that holds paths.
+func (s *Spec) parsed(facts []program.Fact, paths [][]string) (p *program.Program, err error) {
 	if s.session == nil || s.picks >= maxPicks {
 		s.session, s.programs, s.picks = program.NewSession(), map[string]*program.Program{}, 0
 	}
-	var roots, names []string
+	s.picks++
+	var roots []string
 	if s.plan.Applies() {
 		roots = rootsOf(facts, paths)
 	}
-	for _, h := range helpers {
-		names = append(names, h.Name)
-	}
-	key := fmt.Sprint(roots, names)
+	key := strings.Join(roots, " ")
 	if p = s.programs[key]; p != nil {
 		return p, nil
 	}
 	if p, err = program.Parse(s.session, s.plan.Cut(s.Source, roots)); err == nil {
-		p.Expose(names)
+		p.Expose(s.checks.names())
 		s.programs[key] = p
 	}
 	return p, err

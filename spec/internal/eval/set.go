@@ -93,7 +93,11 @@ func (s *Spec) checkVars(f Facts, names []string) error {
 		return err
 	}
 	f.Locals = nil
-	values, err := s.pickWith(s.facts(f), []string{"$vars"})
+	known := f
+	if !s.checks.LinkedVars && s.lenient != nil {
+		known.Vars = nil // the schema does not read them, and they may be large
+	}
+	values, err := s.pickWith(s.facts(known), []string{"$vars"})
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"cuelang.org/go/cue/parser"
 
 	"github.com/machine/machine/spec/graph"
+	"github.com/machine/machine/spec/internal/cuex"
 	"github.com/machine/machine/spec/internal/eval"
 	"github.com/machine/machine/spec/internal/fault"
 	"github.com/machine/machine/spec/internal/guard"
@@ -81,7 +82,6 @@ type loader struct {
 	shapes    map[string]shape.Shape       // of the supplied fields
 	places    map[*ast.Field][]shape.Shape // fields that stand for run data: data, do, gate, await
 	types     map[ast.Expr]typed
-	states    map[string][]*ast.Field // the declarations of each state, and of the helpers among them
 	blocks    map[*graph.Block]cue.Value
 	targets   []target
 	following map[ast.Node]bool // references being followed, to end a cycle
@@ -101,7 +101,7 @@ func (r Request) compile() (result, error) {
 		return result{}, err
 	}
 	l := &loader{mode: r.Mode, prog: prog, shapes: map[string]shape.Shape{}, places: map[*ast.Field][]shape.Shape{},
-		types: map[ast.Expr]typed{}, states: map[string][]*ast.Field{}, blocks: map[*graph.Block]cue.Value{},
+		types: map[ast.Expr]typed{}, blocks: map[*graph.Block]cue.Value{},
 		following: map[ast.Node]bool{}, reaches: map[*ast.Field]bool{}}
 	if l.checkPolicy(r.Source); l.errs != nil {
 		return result{}, l.errs.Err()
@@ -133,7 +133,7 @@ func (r Request) compile() (result, error) {
 	if l.check(&g, whole[0]); l.errs != nil {
 		return result{}, l.errs.Err()
 	}
-	return result{eval.Compiled{Graph: g, Slicing: slice.NewPlan(l.Index, l.states), Checks: l.checks}, fault.Errors(l.warnings)}, nil
+	return result{eval.Compiled{Graph: g, Slicing: slice.NewPlan(l.Index, l.tableEntries(whole[0])), Checks: l.checks}, fault.Errors(l.warnings)}, nil
 }
 
 // check follows edges only if the graph is sound, so that one fault is not reported as many.
@@ -153,4 +153,17 @@ func (l *loader) check(g *graph.Graph, root cue.Value) {
 	if l.mode == Vet {
 		l.vet(g, root, sound)
 	}
+}
+
+func (l *loader) tableEntries(root cue.Value) slice.Entries {
+	entries := slice.Entries{"states": {}, "on": {}}
+	for table, declared := range entries {
+		for _, e := range fieldsOf(cuex.Child(root, table)) {
+			declared[e.name] = l.Origins(e.value)
+		}
+		for name, v := range cuex.Helpers(cuex.Child(root, table)) {
+			declared[name] = l.Origins(v)
+		}
+	}
+	return entries
 }

@@ -30,13 +30,9 @@ func (l *loader) graph(root cue.Value) graph.Graph {
 	g.Input.Required, g.Input.Optional = l.shapes["input"].Usage("")
 	l.findHelpers(root, nil)
 	l.findHelpers(top.get("states"), []string{"states"})
-	for name, v := range cuex.Helpers(top.get("states")) {
-		l.states[name] = l.Origins(v)
-	}
 	g.On, _ = l.handlers(top, nil, nil)
 	for _, e := range l.entries(top.get("states"), "states") {
 		l.checkName(e.name, "state", l.LabelPos(e.value))
-		l.states[e.name] = l.Origins(e.value)
 		g.States = append(g.States, l.state(e.name, e.value, g.On))
 	}
 	for _, e := range l.entries(top.get("rules"), "rules") {

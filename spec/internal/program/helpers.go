@@ -45,9 +45,6 @@ func Line(f *ast.Field) string { return fmt.Sprintf("%s:%d", f.Pos().Filename(),
 
 // addBeside gives each helper with one of the names the sibling that is made for it, if any is.
 func (p *Program) addBeside(names []string, sibling func(f *ast.Field, scope ast.Node) *ast.Field) {
-	if len(names) == 0 {
-		return
-	}
 	extend := func(decls *[]ast.Decl, scope ast.Node) {
 		for _, d := range *decls {
 			if f, ok := d.(*ast.Field); ok && cuex.IsHelper(f.Label) && slices.Contains(names, cuex.LabelName(f)) {
@@ -57,7 +54,10 @@ func (p *Program) addBeside(names []string, sibling func(f *ast.Field, scope ast
 			}
 		}
 	}
-	for _, file := range slices.DeleteFunc(slices.Clone(p.Files), func(f *ast.File) bool { return f == nil }) {
+	for i, file := range p.Files {
+		if !slices.ContainsFunc(names, func(name string) bool { return strings.Contains(p.src.Files[i].Text, name) }) {
+			continue
+		}
 		ast.Walk(file, nil, func(n ast.Node) {
 			switch n := n.(type) {
 			case *ast.File:

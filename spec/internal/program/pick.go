@@ -22,14 +22,13 @@ import (
 type Session struct {
 	Context  *cue.Context
 	compiled map[string]*build.Instance // run data, by its JSON
-	objects  map[string]data.Object     // likewise
 }
 
 // NewSession starts empty. A session never frees what was built in it.
 func NewSession() *Session {
 	// With structure sharing, CUE can miss the fields behind a chain of references that it has not yet evaluated.
 	ctx := cuecontext.New(cuecontext.CUE_DEBUG("sharing=false"))
-	return &Session{Context: ctx, compiled: map[string]*build.Instance{}, objects: map[string]data.Object{}}
+	return &Session{Context: ctx, compiled: map[string]*build.Instance{}}
 }
 
 // A Fact is a value that the run supplies at a path of the spec.
@@ -96,15 +95,6 @@ func (p *Program) Pick(facts []Fact, paths ...[]string) ([]cue.Value, error) {
 
 // largeFact is the size from which JSON is worth sparing the compiler.
 const largeFact = 200
-
-// split is data.Parse, once for each object.
-func (e *Session) split(raw json.RawMessage) (fields data.Object, err error) {
-	if fields = e.objects[string(raw)]; fields == nil {
-		fields, err = data.Parse(raw)
-		e.objects[string(raw)] = fields
-	}
-	return fields, err
-}
 
 // factExpr stands for raw. A step picks several times with much the same
 // data, so a large value, split to the given depth, is compiled once and imported.

@@ -27,14 +27,13 @@ const ownImport = "machine.local/" + source.OwnPackage
 type Program struct {
 	*Session
 	Files []*ast.File // in the order of Source.Files; nil where a slice needs none of it
+	src   source.Source
 	inst  *build.Instance
-
-	mentioned map[mention]bool
 }
 
 // Parse puts the lifecycle's own files in one package, and moves the schemas of the Supplied names.
 func Parse(e *Session, src source.Source, opts ...parser.Option) (*Program, error) {
-	p := &Program{Session: e, Files: make([]*ast.File, len(src.Files))}
+	p := &Program{Session: e, src: src, Files: make([]*ast.File, len(src.Files))}
 	packages := map[string]*build.Instance{}
 	instance := func(name string) *build.Instance {
 		if packages[name] == nil {

@@ -6,6 +6,7 @@
 package slice
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/machine/machine/spec/internal/source"
@@ -34,13 +35,18 @@ type Plan struct {
 // Applies reports whether s leaves anything out.
 func (s Plan) Applies() bool { return s.Revision == revision }
 
-// Roots names what evaluating path needs: a top-level field, or one state.
+// tableNames are the top-level fields whose entries can be left out one by one.
+var tableNames = []string{"states", "on"}
+
+// Roots names what evaluating path needs: a top-level field, or one entry of a table.
 func Roots(path []string) []string {
-	if path[0] == "states" && len(path) > 1 {
-		return []string{"states", "states." + path[1]}
+	if slices.Contains(tableNames, path[0]) && len(path) > 1 {
+		return []string{path[0], entryKey(path[0], path[1])}
 	}
 	return path[:1]
 }
+
+func entryKey(table, name string) string { return table + "." + name }
 
 // Cut returns src without the units that roots do not need. Lines keep their numbers.
 func (s Plan) Cut(src source.Source, roots []string) source.Source {

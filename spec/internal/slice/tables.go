@@ -20,9 +20,9 @@ func isOpaque[N ast.Node](d N) bool {
 	return false
 }
 
-// stateTables finds the struct literals that are unified into states. One is a table
-// if it is seen from nowhere else, so that dropping one of its fields changes no other.
-func stateTables(x *syntax.Index) map[*ast.StructLit]bool {
+// literalsOf finds the struct literals that are unified into a top-level field. It gives true for
+// one that is seen from nowhere else, so that dropping one of its fields changes no other.
+func literalsOf(x *syntax.Index, table string) map[*ast.StructLit]bool {
 	uses := map[string][]ast.Node{}
 	for _, id := range x.Refs {
 		var ref ast.Node = id
@@ -65,6 +65,6 @@ func stateTables(x *syntax.Index) map[*ast.StructLit]bool {
 			}
 		}
 	}
-	follow(syntax.TopKey("", "states"), uses[syntax.TopKey("", "states")] == nil)
+	follow(syntax.TopKey("", table), uses[syntax.TopKey("", table)] == nil)
 	return tables
 }
