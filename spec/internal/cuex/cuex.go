@@ -2,12 +2,7 @@
 package cuex
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
 	"iter"
-
-	"cuelang.org/go/cue/parser"
 
 	"cuelang.org/go/cue"
 	"cuelang.org/go/cue/ast"
@@ -47,18 +42,6 @@ func Elements(v cue.Value) []cue.Value {
 		}
 		list = append(list, e)
 	}
-}
-
-// JSONExpr parses JSON, which is CUE without references or interpolation.
-func JSONExpr(raw json.RawMessage) (ast.Expr, error) {
-	if len(raw) == 0 {
-		return ast.NewStruct(), nil
-	}
-	if !json.Valid(raw) {
-		return nil, fmt.Errorf("run data is not JSON: %.40q", raw)
-	}
-	// CUE's scanner refuses a byte order mark even inside a string.
-	return parser.ParseExpr("", bytes.ReplaceAll(raw, []byte("\ufeff"), []byte(`\ufeff`)))
 }
 
 // IsHelper reports whether a label names a hidden field or a definition.

@@ -12,8 +12,8 @@ import (
 	"cuelang.org/go/cue/build"
 	"cuelang.org/go/cue/cuecontext"
 	"cuelang.org/go/cue/token"
+	"github.com/tidwall/gjson"
 
-	"github.com/machine/machine/spec/data"
 	"github.com/machine/machine/spec/internal/cuex"
 	"github.com/machine/machine/spec/internal/source"
 )
@@ -46,10 +46,11 @@ func (p *Program) Pick(facts []Fact, paths ...[]string) ([]cue.Value, error) {
 	for _, f := range facts {
 		var value ast.Expr
 		if f.Refs == nil || f.JSON != nil {
-			var err error
-			if value, err = p.factExpr(f.JSON, &imports, 1); err != nil {
+			parsed, err := cuex.ParseJSON(f.JSON)
+			if err != nil {
 				return nil, err
 			}
+			value = p.factExpr(parsed, &imports, 1)
 		}
 		for _, name := range f.Refs {
 			known.Elts = append(known.Elts, &ast.Field{Label: ast.NewIdent(name), Value: ast.NewIdent("_")})
@@ -96,44 +97,29 @@ func (p *Program) Pick(facts []Fact, paths ...[]string) ([]cue.Value, error) {
 // largeFact is the size from which JSON is worth sparing the compiler.
 const largeFact = 200
 
-// factExpr stands for raw. A step picks several times with much the same
+// factExpr stands for v. A step picks several times with much the same
 // data, so a large value, split to the given depth, is compiled once and imported.
-func (e *Session) factExpr(raw json.RawMessage, imports *[]*build.Instance, depth int) (ast.Expr, error) {
-	if len(raw) < largeFact {
-		return cuex.JSONExpr(raw)
+func (e *Session) factExpr(v gjson.Result, imports *[]*build.Instance, depth int) ast.Expr {
+	if len(v.Raw) < largeFact {
+		return cuex.Expr(v)
 	}
-	inst := e.compiled[string(raw)]
+	inst := e.compiled[v.Raw]
 	if inst == nil {
 		inst = NewInstance("", fmt.Sprint("fact", len(e.compiled)))
 		inst.ImportPath = "machine.local/" + inst.PkgName
-		e.compiled[string(raw)] = inst
-		value, err := e.splitExpr(raw, &inst.Imports, depth)
-		if err != nil {
-			delete(e.compiled, string(raw))
-			return nil, err
+		e.compiled[v.Raw] = inst
+		field := &ast.Field{Label: ast.NewIdent("value")}
+		if depth > 0 && v.IsObject() {
+			field.Value = cuex.Struct(v, func(member gjson.Result) ast.Expr { return e.factExpr(member, &inst.Imports, depth-1) })
+		} else {
+			field.Value = cuex.Expr(v)
 		}
-		inst.AddSyntax(&ast.File{Decls: []ast.Decl{&ast.Package{Name: ast.NewIdent(inst.PkgName)}, importAll(inst.Imports), &ast.Field{Label: ast.NewIdent("value"), Value: value}}})
+		inst.AddSyntax(&ast.File{Decls: []ast.Decl{&ast.Package{Name: ast.NewIdent(inst.PkgName)}, importAll(inst.Imports), field}})
 	}
 	if !slices.Contains(*imports, inst) {
 		*imports = append(*imports, inst)
 	}
-	return ast.NewSel(ast.NewIdent(inst.PkgName), "value"), nil
-}
-
-func (e *Session) splitExpr(raw json.RawMessage, imports *[]*build.Instance, depth int) (ast.Expr, error) {
-	if depth == 0 || raw[0] != '{' {
-		return cuex.JSONExpr(raw)
-	}
-	fields, err := data.Parse(raw)
-	lit := ast.NewStruct()
-	for _, m := range fields {
-		value, err := e.factExpr(m.Value, imports, depth-1)
-		if err != nil {
-			return nil, err
-		}
-		lit.Elts = append(lit.Elts, &ast.Field{Label: ast.NewString(m.Key), Value: value})
-	}
-	return lit, err
+	return ast.NewSel(ast.NewIdent(inst.PkgName), "value")
 }
 
 func importAll(instances []*build.Instance) *ast.ImportDecl {
