@@ -3,10 +3,8 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"io"
 	"os"
-	"os/signal"
 	"reflect"
 	"runtime/debug"
 	"slices"
@@ -66,10 +64,8 @@ func main() {
 }
 
 func run(args []string) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	context.AfterFunc(ctx, stop) // a second signal ends the program at once
 	var stored atomic.Bool
-	c := &console{ctx: ctx, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, json: slices.Contains(args, "--json"),
+	c := &console{ctx: newInterruptible(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, json: slices.Contains(args, "--json"),
 		App: app.App{Getenv: os.Getenv, Stored: func() { stored.Store(true) }}}
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		c.Progress = c.stderr

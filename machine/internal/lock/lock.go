@@ -25,27 +25,23 @@ func (f Folder) driving(run string) string  { return f.stepping(run) + "@drive" 
 
 // Step keeps other steppers out.
 func (f Folder) Step(ctx context.Context, run string) (*os.File, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	return take(ctx, f.stepping(run), run, "stepping")
+	return take(ctx, patience, f.stepping(run), run, "stepping")
 }
 
 // Drive keeps other drivers out.
 func (f Folder) Drive(run string) (*os.File, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), patience/5)
-	defer cancel()
-	return take(ctx, f.driving(run), run, "driving")
+	return take(context.Background(), patience/5, f.driving(run), run, "driving")
 }
 
-func take(ctx context.Context, path, run, doing string) (*os.File, error) {
-	for ; ; time.Sleep(5 * time.Millisecond) {
+func take(ctx context.Context, wait time.Duration, path, run, doing string) (*os.File, error) {
+	for end := time.Now().Add(wait); ; time.Sleep(5 * time.Millisecond) {
 		file, err := tryOnce(path)
 		switch {
 		case file != nil:
 			return file, nil
 		case err != nil:
 			return nil, fmt.Errorf("lock run %s: %w", run, err)
-		case ctx.Err() != nil:
+		case ctx.Err() != nil || time.Now().After(end):
 			return nil, core.Errorf(core.Busy, "try again when it has finished", "run %s is busy: another process is %s it", run, doing)
 		}
 	}
