@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+
+	"github.com/tidwall/gjson"
 )
 
 // An Object is a JSON object whose keys keep their order.
@@ -20,42 +22,31 @@ type Member struct {
 }
 
 // Parse reads a JSON object. Empty input is an empty object.
-// With an error it gives the members that it could read, of which the last may lack its value.
+// With an error it gives the members that it could make out, whose values may be broken.
 func Parse(raw json.RawMessage) (o Object, err error) {
-	if len(raw) > 0 {
-		err = read(raw, func(m Member) bool {
-			o = append(o, m)
-			return true
-		})
+	if len(raw) == 0 {
+		return nil, nil
+	}
+	object := gjson.ParseBytes(raw)
+	if !object.IsObject() {
+		return nil, errors.New("not a set of named values")
+	}
+	for key, value := range object.ForEach {
+		o = append(o, Member{key.Str, json.RawMessage(value.Raw)})
+	}
+	if !json.Valid(raw) {
+		err = json.Unmarshal(raw, new(json.RawMessage)) // to name the fault
 	}
 	return o, err
 }
 
 // Lookup returns the value of key, or nil if it is absent or object is not one. It reads no further than that value.
-func Lookup(object json.RawMessage, key string) (value json.RawMessage) {
-	read(object, func(m Member) bool {
-		if m.Key == key {
-			value = m.Value
-		}
-		return m.Key != key
-	})
-	return value
-}
-
-// read hands on the members of an object in order, for as long as more are wanted.
-func read(object json.RawMessage, more func(Member) bool) error {
-	dec := json.NewDecoder(bytes.NewReader(object))
-	if tok, err := dec.Token(); err != nil || tok != json.Delim('{') {
-		return errors.New("not a set of named values")
-	}
-	for dec.More() {
-		key, err := dec.Token()
-		if err != nil {
-			return err
-		}
-		m := Member{Key: key.(string)}
-		if err := dec.Decode(&m.Value); !more(m) || err != nil {
-			return err
+func Lookup(object json.RawMessage, key string) json.RawMessage {
+	if parsed := gjson.ParseBytes(object); parsed.IsObject() {
+		for k, v := range parsed.ForEach {
+			if k.Str == key && json.Valid([]byte(v.Raw)) {
+				return json.RawMessage(v.Raw)
+			}
 		}
 	}
 	return nil

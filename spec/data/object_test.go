@@ -23,7 +23,7 @@ func TestLookup(t *testing.T) {
 
 func TestParseGivesWhatPrecedesAFault(t *testing.T) {
 	got, err := Parse([]byte(`{"b": 1, "a": tr`))
-	if want := (Object{{"b", []byte("1")}, {Key: "a"}}); err == nil || !reflect.DeepEqual(got, want) {
+	if want := (Object{{"b", []byte("1")}, {"a", []byte("tr")}}); err == nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }

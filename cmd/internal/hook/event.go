@@ -68,7 +68,7 @@ func guess(h harness.Harness, input []byte) harness.Kind {
 		switch {
 		case f.Key == "stop_hook_active":
 			return harness.Stopping
-		case f.Key == "hook_event_name" && f.Value != nil:
+		case f.Key == "hook_event_name" && json.Valid(f.Value):
 			return h.Subscription(data.Text(f.Value)).Kind
 		}
 	}

@@ -114,7 +114,12 @@ func (e *Session) factExpr(v gjson.Result, imports *[]*build.Instance, depth int
 		} else {
 			field.Value = cuex.Expr(v)
 		}
-		inst.AddSyntax(&ast.File{Decls: []ast.Decl{&ast.Package{Name: ast.NewIdent(inst.PkgName)}, importAll(inst.Imports), field}})
+		file := &ast.File{Decls: []ast.Decl{&ast.Package{Name: ast.NewIdent(inst.PkgName)}, importAll(inst.Imports), field}}
+		if inst.Imports == nil {
+			inst.Files = []*ast.File{file} // it has no names to resolve
+		} else {
+			inst.AddSyntax(file)
+		}
 	}
 	if !slices.Contains(*imports, inst) {
 		*imports = append(*imports, inst)
