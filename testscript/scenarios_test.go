@@ -113,7 +113,11 @@ func checkBranches(t *testing.T, results []Result, complete bool) {
 	}
 	for name, c := range coverage {
 		// A then that is written once and generated for each stage need be taken in only one of them.
-		c.Untaken = slices.DeleteFunc(c.Untaken, func(p Place) bool { return strings.Contains(p.Branch, ".then[") && thenTaken[p.Pos] })
+		// For a shared one that may be another built-in's stage, which only a full run can tell.
+		c.Untaken = slices.DeleteFunc(c.Untaken, func(p Place) bool {
+			excused := *branches != "all" && !strings.HasPrefix(p.Pos, "builtin/lifecycles/")
+			return strings.Contains(p.Branch, ".then[") && (thenTaken[p.Pos] || excused)
+		})
 		if len(c.Untaken) == 0 {
 			continue
 		}
