@@ -104,10 +104,9 @@ func (l *loader) findSchemaHelpers() {
 	}
 }
 
-func (l *loader) holdsSelectedHelper(schema *ast.Field) (found bool) {
-	l.Reach(schema.Value, func(n ast.Node) {
+func (l *loader) holdsSelectedHelper(schema *ast.Field) bool {
+	return l.Reaches(schema.Value, func(n ast.Node) bool {
 		f, ok := n.(*ast.Field)
-		found = found || ok && cuex.IsHelper(f.Label) && l.Selected[cuex.LabelName(f)]
+		return ok && cuex.IsHelper(f.Label) && l.Selected[cuex.LabelName(f)]
 	})
-	return found
 }

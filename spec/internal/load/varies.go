@@ -93,21 +93,23 @@ func (l *loader) varyingComprehension(e ast.Node) *ast.Comprehension {
 }
 
 // reachesRun is sure that f reads no run data when it says so.
-func (l *loader) reachesRun(f *ast.Field) (found bool) {
-	if known, ok := l.reaches[f]; ok {
-		return known
+func (l *loader) reachesRun(f *ast.Field) bool {
+	if _, known := l.reaches[f]; !known {
+		l.reaches[f] = l.Reaches(f.Value, l.namesRunData)
 	}
-	l.Reach(f.Value, func(n ast.Node) {
-		if id, ok := n.(*ast.Ident); ok && syntax.IsReference(id, l.Parent[id]) {
-			name, supplied := l.SuppliedName(id)
-			found = found || supplied && name != "settings" || slices.Contains(runNames, name)
-		} else if sel, ok := n.(*ast.SelectorExpr); ok {
-			name, _, _ := ast.LabelName(sel.Sel)
-			found = found || name == "out" && !l.isCall(sel.X) || name == "data"
-		}
-	})
-	l.reaches[f] = found
-	return found
+	return l.reaches[f]
+}
+
+func (l *loader) namesRunData(n ast.Node) bool {
+	switch n := n.(type) {
+	case *ast.Ident:
+		name, supplied := l.SuppliedName(n)
+		return syntax.IsReference(n, l.Parent[n]) && (supplied && name != "settings" || slices.Contains(runNames, name))
+	case *ast.SelectorExpr:
+		name, _, _ := ast.LabelName(n.Sel)
+		return name == "out" && !l.isCall(n.X) || name == "data"
+	}
+	return false
 }
 
 // isCall reports whether e is a function unified with its inputs.

@@ -63,20 +63,20 @@ func (l *loader) checkSet(v cue.Value) {
 }
 
 // linked reports whether the schema of one var may read another, so that they must be checked together.
-func (l *loader) linked(vars cue.Value) (found bool) {
+func (l *loader) linked(vars cue.Value) bool {
 	own := map[*ast.Field]bool{}
 	for it, err := vars.Fields(cue.Optional(true), cue.Hidden(true)); err == nil && it.Next(); {
 		for _, f := range l.Origins(it.Value()) {
 			own[f] = true
 		}
 	}
-	for _, f := range l.Top[syntax.TopKey("", "$vars")] {
-		l.Reach(f.Value, func(n ast.Node) {
-			if id, ok := n.(*ast.Ident); ok && syntax.IsReference(id, l.Parent[id]) {
-				name, supplied := l.SuppliedName(id)
-				found = found || supplied && name == "vars" || slices.ContainsFunc(l.Declarations(id), func(f *ast.Field) bool { return own[f] })
-			}
-		})
+	readsVar := func(n ast.Node) bool {
+		id, ok := n.(*ast.Ident)
+		if !ok || !syntax.IsReference(id, l.Parent[id]) {
+			return false
+		}
+		name, supplied := l.SuppliedName(id)
+		return supplied && name == "vars" || slices.ContainsFunc(l.Declarations(id), func(f *ast.Field) bool { return own[f] })
 	}
-	return found
+	return slices.ContainsFunc(l.Top[syntax.TopKey("", "$vars")], func(f *ast.Field) bool { return l.Reaches(f.Value, readsVar) })
 }

@@ -9,37 +9,39 @@ import (
 	"github.com/machine/machine/spec/internal/cuex"
 )
 
-// Reach visits n and all that it may read. Since a helper can be filled in from elsewhere, as a
-// fragment's parameters are, every helper of a name counts as read with it.
-func (x *Index) Reach(n ast.Node, visit func(ast.Node)) {
-	seen := map[ast.Node]bool{}
-	var walk func(ast.Node)
-	fields := func(list []*ast.Field) {
-		for _, f := range list {
-			walk(f.Value)
+// Reaches reports whether match holds for a node of start, or of anything that it may read. Since a helper
+// can be filled in from elsewhere, as a fragment's parameters are, every helper of a name counts as read with it.
+func (x *Index) Reaches(start ast.Node, match func(ast.Node) bool) (found bool) {
+	queue, seen := []ast.Node{start}, map[ast.Node]bool{start: true}
+	add := func(n ast.Node) {
+		if !seen[n] {
+			queue, seen[n] = append(queue, n), true
 		}
 	}
-	walk = func(n ast.Node) {
-		if seen[n] {
-			return
+	addValues := func(fields []*ast.Field) {
+		for _, f := range fields {
+			add(f.Value)
 		}
-		seen[n] = true
-		ast.Walk(n, func(n ast.Node) bool {
-			visit(n)
+	}
+	for i := 0; i < len(queue) && !found; i++ {
+		ast.Walk(queue[i], func(n ast.Node) bool {
+			if found = found || match(n); found {
+				return false
+			}
 			if key, ok := x.TopLevel(n); ok {
 				if id, bare := n.(*ast.Ident); !bare || IsReference(id, x.Parent[id]) {
-					fields(x.Top[key])
+					addValues(x.Top[key])
 				}
 			} else if id, ok := n.(*ast.Ident); ok && IsReference(id, x.Parent[id]) {
-				fields(x.Helpers[id.Name])
+				addValues(x.Helpers[id.Name])
 				for _, def := range x.Definitions(id) {
-					walk(def)
+					add(def)
 				}
 			}
 			return true
 		}, nil)
 	}
-	walk(n)
+	return found
 }
 
 // IsRead reports whether anything may refer to the helper that fields declare.
