@@ -68,31 +68,38 @@ func (s Plan) Cut(src source.Source, roots []string) source.Source {
 		mark(s.Roots[root])
 	}
 
-	out := source.Source{Files: make([]source.File, len(src.Files))}
-	next := 0
+	out := source.Source{Files: slices.Clone(src.Files)}
+	end := 0
 	for i, f := range src.Files {
-		var text strings.Builder
-		at, needed := 0, false
-		for ; next < len(s.Units) && s.Units[next].File == i; next++ {
-			u := s.Units[next]
-			needed = needed || keep[next]
-			if keep[next] || u.Start < at {
-				continue
-			}
-			text.WriteString(f.Text[at:u.Start])
-			if u.Bare {
-				text.WriteString("{}")
-			}
-			for range strings.Count(f.Text[u.Start:u.End], "\n") {
-				text.WriteByte('\n')
-			}
-			at = u.End
+		start := end
+		for end < len(s.Units) && s.Units[end].File == i {
+			end++
 		}
-		text.WriteString(f.Text[at:])
-		if f.Text = text.String(); !needed {
-			f.Text = ""
-		}
-		out.Files[i] = f
+		out.Files[i].Text = cutFile(f.Text, s.Units[start:end], keep[start:end])
 	}
 	return out
+}
+
+// cutFile gives text with only the units to keep, or "" if there are none.
+func cutFile(text string, units []unit, keep []bool) string {
+	if !slices.Contains(keep, true) {
+		return ""
+	}
+	var cut strings.Builder
+	at := 0
+	for i, u := range units {
+		if keep[i] || u.Start < at {
+			continue
+		}
+		cut.WriteString(text[at:u.Start])
+		if u.Bare {
+			cut.WriteString("{}")
+		}
+		for range strings.Count(text[u.Start:u.End], "\n") {
+			cut.WriteByte('\n')
+		}
+		at = u.End
+	}
+	cut.WriteString(text[at:])
+	return cut.String()
 }

@@ -41,10 +41,15 @@ _open: {
 	if u.state != "terminal-skip" && (u.state != "verdict-returned" || u.gating > 0) {(id): u.state}
 }
 
+// The units that wait for an open one, or are held behind a stall.
+_behind: {
+	for id, u in vars.units for d in u.depends_on if _open[d] != _|_ {(id): true}
+	for id in vars.held {(id): true}
+}
+
 _ready: [
 	if vars.phase == "work" for id, state in _open if state == "pending" || state == "fixed"
-	if len([for d in vars.units[id].depends_on if _open[d] != _|_ {d}]) == 0
-	if !list.Contains(vars.held, id) {id},
+	if _behind[id] == _|_ {id},
 ]
 
 // A skipped unit's findings are reported at the end, but never counted.
