@@ -35,6 +35,10 @@ func TestFaultsThatOnlyARunWouldMeet(t *testing.T) {
 		`drive: timeout: "1 day", states: a: next: "z"`:                                                                 "drive.timeout",
 		`states: a: {do: t: _true, next: [{when: do.t.out.exit == "1", to: "a"}, {to: "z"}]}`:                           "compares a whole number with text",
 		`settings: n: *20 | int, _limit: settings.n & <10, states: a: next: "z"`:                                        "_limit does not hold",
+		`states: a: next: [{to: "z", set: k: k + 1}]`:                                                                   "its present value is vars.k",
+		`states: a: next: [{to: "z", set: k: k}]`:                                                                       "set.k is computed from itself",
+		`states: a: {do: t: {effect: "file.read", with: path: "\(path)/x"}, next: "z"}`:                                 "with.path is computed from itself",
+		`states: {a: next: "z", z: returns: n: n + 1}`:                                                                  "returns.n is computed from itself",
 
 		testing + `states: t: {do: x: _true, fail: "z", next: "z"}`:                                 "t --fail--> z",
 		testing + `on: skip: next: "z", states: {a: on: skip: false, t: {do: x: _true, next: "z"}}`: "t --skip--> z",
@@ -58,10 +62,26 @@ func TestWhatLooksLikeThoseLoads(t *testing.T) {
 		`states: a: on: go: {data: t: *"soon" | string, do: t: _true & {with: timeout: data.t}, next: "z"}`,
 		`states: a: on: go: next: "t", rules: r: {to: "z", through: "t"}, states: t: {do: x: _true & {then: [{to: "z"}]}, fail: "a", next: "a"}`,
 		`_first: [][vars.k], states: a: next: "z"`,
+		`states: {a: next: "z", z: returns: {l: [1, l[0]], s: {x: 1, y: s.x}, n: n & 1, m: m, m: input.n}}`,
 	} {
 		if _, err := loadText(text); err != nil {
 			t.Errorf("%s\n%v", text, err)
 		}
+	}
+}
+
+func TestHintsForBranchesInTheWrongForm(t *testing.T) {
+	for text, want := range map[string]string{
+		`states: {a: on: go: next: b, b: next: "z"}`:                                      `a name goes in quotes: "b"`,
+		`states: {a: on: go: next: [{to: b}], b: next: "z"}`:                              `a name goes in quotes: "b"`,
+		`states: a: on: go: next: ["z"]`:                                                  `write {to: "STATE"}`,
+		`states: a: on: go: {next: "z", say: "ok"}`:                                       "say belongs to a branch",
+		`states: a: {do: t: _true, then: [{to: "z"}]}`:                                    "then belongs to an effect",
+		`states: a: {do: t: _true & {next: [{to: "z"}]}, next: "z"}`:                      "an effect's branches are its then",
+		`states: a: {do: t: _true & {then: [{when: out.exit == 0, to: "z"}]}, next: "z"}`: "do.NAME.out",
+	} {
+		_, err := loadText(text)
+		wantFault(t, err, "s.cue:1:", want)
 	}
 }
 

@@ -71,6 +71,40 @@ states: a: on: quit: next: [{to: "z"}]`
 	}
 }
 
+func TestVetThenThatTakesEveryCase(t *testing.T) {
+	const spec = `vars: p: *false | bool
+states: z: final: true
+states: a: {do: x: {effect: "file.read", with: path: "x", %s}, next: "z"}`
+	for effect, hides := range map[string]bool{
+		`then: [{to: "z"}]`: true,
+		`then: [{when: x.out.exists, to: "z"}, {when: !x.out.exists, to: "z"}]`: true,
+		`then: [{when: x.out.exists, to: "z"}]`:                                 false,
+		`when: vars.p, then: [{to: "z"}]`:                                       false,
+	} {
+		wantVet(t, fmt.Sprintf(spec, effect), map[bool]string{true: `nothing after effect "x" is ever reached`}[hides])
+	}
+}
+
+func TestVetWarnsOfThenThatSkipsARulesWork(t *testing.T) {
+	const spec = `name: "s", initial: "a", rules: tested: {to: "z", through: "t"}
+_read: {effect: "file.read", with: path: "x"}
+states: {a: on: go: next: "t", z: final: true, t: {do: {%s}, next: "z"}}`
+	for do, warns := range map[string]bool{
+		`x: _read & {then: [{when: x.out.exists, to: "z"}]}, y: _read`:                    true,
+		`x: _read & {then: [{when: x.out.exists, to: "a"}]}, y: _read`:                    false,
+		`x: _read, y: _read & {then: [{when: y.out.exists, to: "z"}]}`:                    false,
+		`x: _read & {then: [{when: x.out.exists, to: "z"}]}, y: _read & {when: x.out.ok}`: false,
+	} {
+		sp, err := Vet(Source{Files: []File{{Name: "s.cue", Text: fmt.Sprintf(spec, do)}}})
+		if err != nil {
+			t.Fatalf("%s\n%v", do, err)
+		}
+		if got := len(sp.Warnings) > 0; got != warns || got && !strings.Contains(sp.Warnings.Error(), `leaves t before effect "y" has run`) {
+			t.Errorf("%s\nwarnings: %v", do, sp.Warnings)
+		}
+	}
+}
+
 func TestVetReturns(t *testing.T) {
 	const spec = `vars: {s: *"" | string, more: {...}}
 format: {key: "status", common: work: string, outcomes: {done: tries: int, blocked: {why: =~"^[a-z]+$", detail?: string}}}

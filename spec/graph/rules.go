@@ -78,10 +78,10 @@ func (p prover) search(from Node, barred func(Edge) bool) map[Node]Edge {
 	return last
 }
 
-// offence gives a shortest path that breaks r, or nil.
-func (p prover) offence(r Rule) []Edge {
+// offence gives a shortest path between the ends of r on which no edge meets it, or nil.
+func (p prover) offence(r Rule, meets func(Edge) bool) []Edge {
 	from := Node{State: r.From}
-	last := p.search(from, r.Meets)
+	last := p.search(from, meets)
 	var path []Edge
 	for e, ok := last[Node{State: r.To}]; ok; e, ok = last[e.From] {
 		path = append(path, e)
@@ -112,7 +112,7 @@ func Prove(g *Graph) fault.Errors {
 			errs.Add(r.Pos, "", "rule %q is about nothing: no path leads from %q to %q", r.Name, cmp.Or(r.From, p.g.Initial), r.To)
 			continue
 		}
-		if path := p.offence(r); path != nil {
+		if path := p.offence(r, r.Meets); path != nil {
 			errs.Add(r.Pos, r.hint(path), "rule %q is broken: not %s%s", r.Name, r, describe(path))
 		}
 	}

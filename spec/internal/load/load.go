@@ -86,6 +86,7 @@ type loader struct {
 	targets   []target
 	following map[ast.Node]bool // references being followed, to end a cycle
 	reaches   map[*ast.Field]bool
+	circular  map[*ast.Field]*ast.Ident
 	checks    eval.Checks
 	later     []func() // what can be checked only when all places are known
 	errs      fault.List
@@ -112,6 +113,10 @@ func (r Request) compile() (result, error) {
 	settings, err := l.readSettings(r.Source)
 	if err != nil {
 		return result{}, err
+	}
+
+	if l.mode >= Strict {
+		l.circular = l.circularFields()
 	}
 
 	// Run data is left unknown, so that no default makes an expression look constant.

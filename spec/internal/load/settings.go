@@ -72,6 +72,8 @@ func (l *loader) suggestReferences(err error) error {
 			errs[i].Hint = fault.Suggest(name, slices.DeleteFunc(slices.Clone(known), func(k string) bool { return k == name }))
 			if name == "data" || name == "do" {
 				errs[i].Hint = "declare " + name + " in the handler or state that reads it"
+			} else if name == "out" {
+				errs[i].Hint = "name the effect: do.NAME.out"
 			} else if slices.Contains([]string{"list", "math", "path", "regexp", "strconv", "strings", "time"}, name) {
 				errs[i].Hint = fmt.Sprintf("put import %q at the top of the file", name)
 			}

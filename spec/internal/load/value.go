@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -101,12 +102,7 @@ func (l *loader) object(v cue.Value, definition, what string) object {
 			l.errs.Add(l.LabelPos(e.value), "", "out is what the effect gives: no spec may fill it in")
 		case i < 0:
 			misspelt = true
-			hint := fault.Suggest(e.name, l.definition(definition).Names())
-			if definition == "#Handler" && slices.Contains(l.definition("#Branch").Names(), e.name) {
-				hint = usualForm("next")
-			} else if hint == "" {
-				hint = "a helper's name starts with _"
-			}
+			hint := cmp.Or(l.rightPlace(e.name, definition), fault.Suggest(e.name, l.definition(definition).Names()), "a helper's name starts with _")
 			l.errs.Add(l.LabelPos(e.value), hint, "unknown field %q in %s", e.name, what)
 		default:
 			return !l.checkKind(e.value, members[i].Shape, e.name)
@@ -125,12 +121,32 @@ func (l *loader) object(v cue.Value, definition, what string) object {
 	return o
 }
 
+// rightPlace says where a field belongs that is often written in the given definition, or returns "".
+func (l *loader) rightPlace(field, definition string) string {
+	block := definition == "#Handler" || definition == "#State"
+	switch ofBranch := slices.Contains(l.definition("#Branch").Names(), field); {
+	case block && field == "then":
+		return "then belongs to an effect; the branches of a state or an event are its next"
+	case block && field == "to":
+		return usualForm("next")
+	case block && ofBranch && field != "when":
+		return field + ` belongs to a branch: write next: [{to: "STATE", …}]`
+	case definition == "#Effect" && (ofBranch || field == "next"):
+		return "an effect's branches are its then: " + usualForm("then")
+	}
+	return ""
+}
+
 func (l *loader) checkKind(v cue.Value, s shape.Shape, what string) bool {
 	got, want := v.IncompleteKind(), s.Kind()
 	misfit := func(got cue.Kind) {
 		hint := usualForm(what)
 		if what == "when" && got != cue.StringKind {
 			hint = "compare it with something"
+		} else if origins := l.Origins(v); len(origins) > 0 && got == cue.StructKind && want&cue.StringKind != 0 {
+			if name, bare := origins[0].Value.(*ast.Ident); bare {
+				hint = fmt.Sprintf("a name goes in quotes: %q", name.Name)
+			}
 		}
 		l.errs.Add(l.ValuePos(v), hint, "%s must be %s, not %s", what, shape.Describe(want), shape.Describe(got))
 	}
@@ -199,6 +215,7 @@ func (l *loader) checkValue(v cue.Value, what string) {
 	if !v.Exists() {
 		return
 	}
+	l.checkCircular(v, what)
 	if err := v.Validate(); err != nil && !l.mayVary(v) {
 		l.errs = append(l.errs, cuex.FromCUE(err, l.ValuePos(v), what)...)
 	}
@@ -253,7 +270,9 @@ func (l *loader) arguments(v cue.Value, s shape.Shape, at, pos string) {
 
 // usualForm shows how to write a part of a spec that is often written otherwise, or returns "".
 func usualForm(what string) string {
-	switch kind, _, _ := strings.Cut(what, " "); kind {
+	switch kind, _, _ := strings.Cut(strings.TrimPrefix(what, "a "), " "); kind {
+	case "branch":
+		return `write {to: "STATE"}`
 	case "next", "event":
 		return `write next: "STATE", or next: [{to: "STATE"}]`
 	case "then":

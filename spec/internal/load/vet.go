@@ -14,10 +14,15 @@ import (
 func (l *loader) vet(g *graph.Graph, root cue.Value, sound bool) {
 	if sound {
 		l.errs = append(l.errs, graph.CheckEnds(g)...)
+		l.warnings = append(l.warnings, graph.Shortcuts(g)...)
 	}
 	for _, b := range g.Blocks() {
 		for _, e := range b.Do {
-			l.checkHidden(b.Then[e.Name], lookup(l.blocks[b], "do", e.Name, "then"))
+			then := lookup(l.blocks[b], "do", e.Name, "then")
+			if always := l.checkHidden(b.Then[e.Name], then); always && !e.Guarded {
+				l.errs.Add(l.LabelPos(then), "give its last branch a when, and leave the other cases to next",
+					"nothing after effect %q is ever reached: its then takes every case", e.Name)
+			}
 		}
 		l.checkHidden(b.Next, lookup(l.blocks[b], "next"))
 	}

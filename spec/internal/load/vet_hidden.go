@@ -18,10 +18,11 @@ import (
 
 // checkHidden reports the branches that no values can reach. It reads conditions as they are
 // written and takes settings as unknown, so a policy that switches a branch off is no fault.
-func (l *loader) checkHidden(list []graph.Branch, next cue.Value) {
+// The result says that one of the branches is always taken.
+func (l *loader) checkHidden(list []graph.Branch, next cue.Value) (always bool) {
 	branches := cuex.Elements(next)
 	if len(branches) != len(list) {
-		return
+		return false
 	}
 	r := conditionReader{loader: l, lists: l.Origins(next), subjects: map[string]*subject{}}
 	var earlier []condition // each negated
@@ -45,6 +46,7 @@ func (l *loader) checkHidden(list []graph.Branch, next cue.Value) {
 		}
 		earlier = append(earlier, not(when))
 	}
+	return !satisfiable(earlier)
 }
 
 // A conditionReader turns the conditions of one list of branches into logic.

@@ -185,6 +185,8 @@ func Describe(k cue.Kind) string {
 		return "text"
 	case cue.ListKind:
 		return "a list"
+	case cue.StringKind | cue.ListKind:
+		return "text or a list"
 	case cue.StructKind:
 		return "named values"
 	}
