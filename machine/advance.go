@@ -28,14 +28,13 @@ type advance struct {
 	receipt   *store.Receipt // stored with the first entry
 	last      Entry          // that the command has stored
 	outcome   *Error
-	site      *Site // for a run that has journalled none
-	stranded  error // why such a run may have no effect here
+	site      *Site // for a run that has journalled none, or is relocating
 }
 
 func (r *Runtime) newAdvance(s Snapshot, sp *spec.Spec) *advance {
 	a := &advance{Runtime: r, Report: Report{Snapshot: s}, lifecycle: sp}
 	if s.Seq > 0 && s.Site == (Site{}) {
-		a.site, a.stranded = r.siteOf(s)
+		a.site, a.Stranded = r.siteOf(s)
 	}
 	return a
 }
@@ -43,7 +42,7 @@ func (r *Runtime) newAdvance(s Snapshot, sp *spec.Spec) *advance {
 // stamp adds what only the runtime may say.
 func (a *advance) stamp(in Input) Input {
 	in.Time, in.Caller, in.Site = a.opts.Now().UTC().Truncate(time.Second), a.opts.Caller, nil
-	if a.Site == (Site{}) {
+	if a.Site == (Site{}) || in.Kind == Relocate {
 		in.Site = a.site
 	}
 	return in

@@ -16,7 +16,7 @@ func (r *Runtime) Status(run string) (Report, error) {
 		return Report{}, err
 	}
 	report, err := r.report(s)
-	report.Outdated, report.MovedFrom = r.outdated(s), r.formerHome(s)
+	report.Outdated = r.outdated(s)
 	return report, err
 }
 
@@ -28,7 +28,10 @@ func (r *Runtime) report(s Snapshot) (report Report, err error) {
 		}
 		s.Phase = Interrupted
 	}
-	report.Snapshot = s
+	report.Snapshot, report.MovedFrom = s, r.formerHome(s)
+	if s.Site == (Site{}) && s.Phase != Final {
+		_, report.Stranded = r.siteOf(s)
+	}
 	if s.Phase == Awaiting {
 		_, report.WaitingFor, err = r.coordinator().Await(s, false)
 	}

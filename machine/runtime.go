@@ -83,7 +83,8 @@ type Report struct {
 	Snapshot
 	Changed    bool   // the command has added to the journal
 	Outdated   bool   // the spec has changed since the run pinned it; only Status looks
-	MovedFrom  string // where the repository was, if the run has yet to follow it; only Status looks
+	MovedFrom  string // where the repository was, if the run has yet to follow it
+	Stranded   error  // why the run cannot follow its repository, and so may have no effect here
 	Says       []string
 	WaitingFor []string // the runs that an awaiting run waits for
 }

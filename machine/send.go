@@ -47,7 +47,7 @@ func (r *Runtime) Try(s Snapshot, in Input) error {
 	if err != nil {
 		r.trace(sp, entry)
 	} else if entry.Effect != nil {
-		err = a.stranded
+		err = a.Stranded
 	}
 	return err
 }

@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/machine/machine/machine/internal/core"
 	"github.com/machine/machine/machine/internal/repo"
@@ -29,6 +31,15 @@ func (r *Runtime) home() string {
 	return ""
 }
 
+func (r *Runtime) siteAt(main, home string) *Site {
+	site := &Site{Main: main, Home: home}
+	// The store's own folder is not made until its first write.
+	if info, err := os.Stat(filepath.Dir(r.Place.State)); err == nil && home != "" {
+		site.Inode = info.Sys().(*syscall.Stat_t).Ino
+	}
+	return site
+}
+
 // formerHome is where the store was when s last moved, if it is elsewhere now.
 func (r *Runtime) formerHome(s Snapshot) string {
 	was := s.Site.Home
@@ -48,17 +59,19 @@ func (a *advance) relocate() error {
 		return nil
 	}
 	home := a.home()
-	renames := []Rename{{From: former, To: home}}
+	a.site = a.siteAt(core.Renamed(a.Site.Main, []Rename{{From: former, To: home}}), home)
+	var followed repo.Followed
 	found, err := repo.Find(home)
 	if err == nil && found.Main == home {
-		var worktrees []Rename
-		worktrees, err = found.Relink(former, append(pathsIn(a.Vars, a.Input), a.Dir, a.Checkout))
-		renames = append(renames, worktrees...)
+		followed, err = found.Relink(repo.Move{Former: former, Copied: a.site.Inode != a.Site.Inode,
+			Used: append(pathsIn(a.Vars, a.Input), a.Dir, a.Checkout)})
 	}
 	if err != nil {
 		return fmt.Errorf("run %s lived in %s, and cannot follow to %s: %w", a.Run, former, home, err)
 	}
-	return a.apply(Input{Kind: Relocate, Renames: renames})
+	err = a.apply(Input{Kind: Relocate, Renames: append([]Rename{{From: former, To: home}}, followed.Renames...)})
+	a.Says = append(a.Says, followed.Notes...)
+	return err
 }
 
 // siteOf works out where a run of the first release lives, which journalled only its folder.
@@ -80,13 +93,13 @@ func (r *Runtime) siteOf(s Snapshot) (*Site, error) {
 			"run %s was started in %s, and its store is now in %s; it is from an older version of machine, and cannot follow a repository that is moved or copied", s.Run, first.Dir, home)
 	}
 	own, _ := Locate(s.Dir, "")
-	return &Site{Main: cmp.Or(own.Root, home, s.Dir), Home: home}, nil
+	return r.siteAt(cmp.Or(own.Root, home, s.Dir), home), nil
 }
 
 // checkReach refuses an effect that would act on a repository which the run has left.
 func (a *advance) checkReach(s Snapshot, intent *Intent) error {
-	if a.stranded != nil || len(s.Renamed) == 0 {
-		return a.stranded
+	if a.Stranded != nil || len(s.Renamed) == 0 {
+		return a.Stranded
 	}
 	for _, path := range slices.Concat([]string{s.Dir}, pathsIn(intent.With), pathsInCommands(intent.With)) {
 		if left := leftBehind(s, path); left != "" {

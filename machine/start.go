@@ -64,7 +64,7 @@ func (r *Runtime) create(ctx context.Context, l Launch, also func() error) (Repo
 		return Report{}, takenError{core.Errorf(Invalid, "choose another --id, or move that folder away",
 			"%s holds the files of an earlier run %s, which the store does not have", r.RunDir(l.Run), l.Run)}
 	}
-	a := &advance{Runtime: r, lifecycle: l.Spec, receipt: l.receipt, site: &Site{Main: cmp.Or(l.place.Root, l.place.Dir), Home: r.home()}}
+	a := &advance{Runtime: r, lifecycle: l.Spec, receipt: l.receipt, site: r.siteAt(cmp.Or(l.place.Root, l.place.Dir), r.home())}
 	if l.receipt != nil {
 		l.receipt.Value = l.Run
 	}

@@ -22,6 +22,13 @@ func (d *driver) next(ctx context.Context, lock *os.File) (err error) {
 		return errors.New("drive was interrupted")
 	case d.Phase == machine.Final:
 		d.stop(Final, "run %s has ended", d.Run)
+	case d.Stranded != nil:
+		err = d.Stranded
+	case d.MovedFrom != "": // or a worker would start in the old place
+		var report machine.Report
+		if report, err = d.store.Send(ctx, d.Run, machine.Input{Kind: machine.Resume}); report.Changed && machine.CodeOf(err) == machine.Refused {
+			err = nil
+		}
 	case stuck && d.NeedsConsent() && d.Phase == machine.Interrupted:
 		d.stop(Gate, "a person must say whether run %s repeats effect %s", d.Run, d.Work.Intent.Name)
 	case stuck && d.resumed == d.Seq:

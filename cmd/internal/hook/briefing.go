@@ -42,6 +42,9 @@ func describe(lead string, runs []*run) string {
 		}
 		text = view.Clip(text+"\n"+r.moves(), share)
 		detail := cmp.Or(r.View.Instruct, r.View.Ask)
+		if view.PointsElsewhere(r.Report) {
+			detail = view.Displaced(r.Report)
+		}
 		if r.Refusal != "" {
 			detail += "\nLast refusal: " + r.Refusal
 		}

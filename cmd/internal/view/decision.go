@@ -21,6 +21,8 @@ func (m Migration) Text() string {
 	text := strings.TrimLeft(m.Diff+"\n"+Heading(m.report.Snapshot), "\n")
 	if len(m.Changes) > 0 {
 		text += "\nMigrating:\n" + indent(strings.Join(m.Changes, "\n"))
+	} else if m.Error == nil {
+		text += "\nMigrating keeps the settings, states, gates, rules and approvers, and the run fits."
 	}
 	return text
 }

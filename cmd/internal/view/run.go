@@ -32,6 +32,7 @@ type Run struct {
 	Warning    string          `json:"warning,omitempty"`
 	Outdated   bool            `json:"spec_changed,omitempty"`
 	MovedFrom  string          `json:"moved_from,omitempty"` // where the repository was
+	Stranded   *Failure        `json:"stranded,omitempty"`   // why the run cannot follow it
 	Next       []machine.Next  `json:"next"`
 	Summary    json.RawMessage `json:"summary"`
 	Returns    json.RawMessage `json:"returns,omitempty"`
@@ -47,7 +48,7 @@ func NewRun(r machine.Report, err error) Run {
 	j := Run{Run: r.Run, Lifecycle: r.Lifecycle, State: r.Node.State, Phase: r.Phase, Seq: r.Seq, Parent: r.Parent, Owner: r.Owner,
 		Instruct: cmp.Or(r.View.Instruct, r.View.Ask), Scope: r.View.Scope, Says: r.Says, Refusal: r.Refusal, Stopped: stopped(r),
 		Warning: r.View.Warning, Outdated: r.Outdated, Next: r.Next(), Summary: r.View.Summary, Returns: r.View.Returns, Error: FailureOf(err),
-		MovedFrom: r.MovedFrom, report: r}
+		MovedFrom: r.MovedFrom, Stranded: FailureOf(r.Stranded), report: r}
 	if j.Summary == nil {
 		j.Summary = json.RawMessage("{}")
 	}
@@ -97,13 +98,29 @@ func (r Run) Text() string {
 	} else if r.Error == nil && !r.report.Changed && r.Refusal != "" {
 		out.add("last refusal: %s", r.Refusal)
 	}
-	if r.MovedFrom != "" {
-		out.add("The repository was in %s. Before you work, run `machine step %s`, which brings the run here.", r.MovedFrom, r.Run)
-	} else if r.showsView() {
+	if notice := Displaced(r.report); notice != "" && r.Error == nil {
+		out.add("%s", notice)
+	}
+	if r.showsView() && !PointsElsewhere(r.report) {
 		r.addView(&out)
 	}
 	r.addNext(&out)
 	return out.String()
+}
+
+// Displaced says that a run has not followed its repository, or is "".
+func Displaced(r machine.Report) string {
+	if r.Stranded != nil {
+		return strings.Join(FailureOf(r.Stranded).Lines(), "\n")
+	} else if r.MovedFrom != "" {
+		return fmt.Sprintf("The repository was in %s. Before you work, run `machine step %s`, which brings the run here.", r.MovedFrom, r.Run)
+	}
+	return ""
+}
+
+// PointsElsewhere reports whether the run's instruction could send a worker to where the repository was.
+func PointsElsewhere(r machine.Report) bool {
+	return r.MovedFrom != "" || r.Stranded != nil && r.View.Scope != nil
 }
 
 func (r Run) showsView() bool { return r.Error == nil || r.report.Changed }

@@ -21,6 +21,7 @@ func TestExec(t *testing.T) {
 	g.Gives("exec", `{"argv":["sleep","60"],"timeout":"20ms"}`, `"exit":124`, `"timed_out":true`)
 	g.Gives("exec", `{"argv":["seq","200000"]}`, `"truncated":true`, `"stdout":"1\n2\n`, `\n200000\n"`)
 	g.Once("exec", `{"argv":["no-such-program"]}`, "error: run no-such-program")
+	g.Once("exec", `{"argv":["git status"]}`, "error: run git status: executable file not found in $PATH; give the program and each argument")
 	g.Once("exec", `{"argv":["true"],"timeout":"5"}`, "is not a duration")
 }
 

@@ -3,10 +3,12 @@ package proc
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"os/signal"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -87,7 +89,9 @@ func watch(stamp string, argv []string) {
 // start gives the command a group of its own, so that its "kill 0" spares the watcher.
 func start(argv []string) (int, error) {
 	path, err := exec.LookPath(argv[0])
-	if err != nil {
+	if err != nil && len(argv) == 1 && strings.Contains(argv[0], " ") {
+		return 0, fmt.Errorf("%w; give the program and each argument as a word of its own", errors.Unwrap(err))
+	} else if err != nil {
 		return 0, errors.Unwrap(err)
 	}
 	return syscall.ForkExec(path, argv, &syscall.ProcAttr{

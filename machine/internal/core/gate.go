@@ -75,8 +75,12 @@ func (t *stepper) compareBinds() error {
 		}
 	}
 	if changed != nil {
+		cause := bind.Effect + " differs in " + strings.Join(changed, ", ")
+		if problem := data.Text(now.Get("problem")); problem != "" {
+			cause += ": " + problem
+		}
 		return Errorf(Stale, "undo the change and approve again, or send the run back, as `machine reject "+t.s.Run+"` does",
-			"the approval is stale: something has changed since the run reached the gate of %s (%s differs in %s)", t.s.Node.State, bind.Effect, strings.Join(changed, ", "))
+			"the approval is stale: something has changed since the run reached the gate of %s (%s)", t.s.Node.State, cause)
 	}
 	return t.pass()
 }

@@ -17,6 +17,8 @@ type Site struct {
 	Main string `json:"main"`
 	// Home is the checkout that holds its store. It is empty for a store that is kept elsewhere.
 	Home string `json:"home,omitempty"`
+	// Inode is that of the folder above the store, which a move keeps and a copy does not.
+	Inode uint64 `json:"inode,omitempty,string"`
 }
 
 // A Rename says that what was in one folder is now in another.
@@ -78,12 +80,15 @@ func (t *stepper) relocate() error {
 	for _, value := range []*json.RawMessage{&s.Input, &s.Vars, &s.Bound, &s.Approved} {
 		*value = RenamedIn(*value, renames)
 	}
+	if t.in.Site != nil {
+		s.Site.Inode = t.in.Site.Inode
+	}
 	var all []Rename
 	for _, r := range s.Renamed {
 		all = append(all, Rename{r.From, Renamed(r.To, renames)})
 	}
 	s.Renamed = slices.DeleteFunc(append(all, renames...), func(r Rename) bool { return r.From == r.To })
-	t.entry.Says = append(t.entry.Says, fmt.Sprintf("run %s now lives in %s, and no longer in %s", s.Run, renames[0].To, renames[0].From))
+	t.entry.Says = append(t.entry.Says, fmt.Sprintf("run %s now lives in %s, having come from %s", s.Run, renames[0].To, renames[0].From))
 	if s.Work == nil { // what it shows names the old place too
 		s.Work, s.Phase = &Work{Task: Arriving}, Running
 	} else {

@@ -17,42 +17,56 @@ import (
 // A worktree and its record in the git folder name each other by absolute paths. After a copy both still
 // lead to the original, which `git worktree repair` would then rob. So the files are written here.
 
-// Relink gives r the worktrees that it had when its main checkout was former. It writes nothing that is
+// A Move is how a repository came to where it is.
+type Move struct {
+	Former string   // its main checkout then
+	Copied bool     // so the original may still want its worktrees, wherever it now is
+	Used   []string // the paths that a run has kept
+}
+
+// Followed is what became of the worktrees.
+type Followed struct {
+	Renames []core.Rename
+	Notes   []string // for a person
+}
+
+// Relink gives r the worktrees that it had before m. It writes nothing that is
 // still the original's, and is safe to repeat.
 //
 // A worktree that holds one of the used paths, and is named after the checkout as NAME.worktrees is,
-// takes the new name: it is moved, or copied if the original has it. Relink returns those renames.
-func (r Repo) Relink(former string, used []string) (renames []core.Rename, err error) {
+// takes the new name: it is moved or copied, as the repository was.
+func (r Repo) Relink(m Move) (followed Followed, err error) {
 	lock, err := os.Open(r.Common) // as the effects do to change worktrees
 	if err != nil {
-		return nil, err
+		return followed, err
 	}
 	defer lock.Close()
 	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err != nil {
-		return nil, err
+		return followed, err
 	}
 	records, _ := os.ReadDir(filepath.Join(r.Common, "worktrees")) // no folder, no worktrees
 	for _, entry := range records {
 		w := worktree{record: filepath.Join(r.Common, "worktrees", entry.Name())}
 		if link := readPath(w.record, "gitdir", ""); link != "" {
 			w.path = filepath.Dir(link)
-			rename, err := w.follow(former, r.Main, used)
+			rename, err := w.follow(m, r.Main, &followed.Notes)
 			if err != nil {
-				return nil, fmt.Errorf("bring along the worktree %s: %w", w.path, err)
+				return followed, fmt.Errorf("bring along the worktree %s: %w", w.path, err)
 			} else if rename.From != rename.To {
-				renames = append(renames, rename)
+				followed.Renames = append(followed.Renames, rename)
 			}
 		}
 	}
-	return renames, nil
+	return followed, nil
 }
 
 // A worktree is a record, and the path that this names.
 type worktree struct{ record, path string }
 
-func (w worktree) follow(former, main string, used []string) (core.Rename, error) {
+func (w worktree) follow(m Move, main string, notes *[]string) (core.Rename, error) {
+	former := m.Former
 	isUsed := func(dir string) bool {
-		return slices.ContainsFunc(used, func(path string) bool { return core.Within(dir, path) })
+		return slices.ContainsFunc(m.Used, func(path string) bool { return core.Within(dir, path) })
 	}
 	beside := alongside(w.path, former, main)
 	if core.Within(former, w.path) && !(core.Within(former, main) && core.Within(main, w.path)) {
@@ -61,8 +75,11 @@ func (w worktree) follow(former, main string, used []string) (core.Rename, error
 	// The record may have been mended since, by another run or an earlier try, so only its ending is sure.
 	for i, c := range w.path {
 		if ending := w.path[i:]; c == '.' && isUsed(former+ending) && !core.Within(main, former+ending) {
-			if err := w.carry(main + ending); err != nil {
+			note, err := w.carry(main+ending, m.Copied)
+			if err != nil {
 				return core.Rename{}, err
+			} else if note != "" {
+				*notes = append(*notes, note)
 			}
 			return core.Rename{From: former + ending, To: main + ending}, w.link(main + ending)
 		}
@@ -74,6 +91,8 @@ func (w worktree) follow(former, main string, used []string) (core.Rename, error
 		return core.Rename{}, nil
 	case isUsed(before) && !isUsed(w.path):
 		return core.Rename{From: before, To: w.path}, w.link(w.path)
+	case m.Copied && !isUsed(w.path): // it only looks ours if the original has moved away
+		return core.Rename{}, nil
 	}
 	return core.Rename{}, w.link(w.path)
 }
@@ -95,26 +114,28 @@ func (w worktree) isOurs(dir string) bool {
 	return w.isAt(dir) && (other == w.record || readPath(other, "gitdir", "") != filepath.Join(dir, ".git"))
 }
 
-// carry puts the worktree's files at to, unless they are there or gone.
-func (w worktree) carry(to string) error {
+// carry puts the worktree's files at to, unless they are there, and says what it did.
+func (w worktree) carry(to string, copied bool) (note string, err error) {
 	switch {
-	case w.isOurs(to) || !exists(to) && !w.isAt(w.path):
-		return nil
+	case w.isOurs(to):
+		return "", nil
 	case exists(to):
-		return fmt.Errorf("%s is in the way; move that away", to)
+		return "", fmt.Errorf("%s is in the way; move that away", to)
+	case !w.isAt(w.path):
+		return fmt.Sprintf("its worktree is no longer at %s, so what was not committed there has not come along", w.path), nil
 	}
 	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
-		return err
+		return "", err
 	}
-	if w.isOurs(w.path) && os.Rename(w.path, to) == nil {
+	if !copied && w.isOurs(w.path) && os.Rename(w.path, to) == nil {
 		os.Remove(filepath.Dir(w.path)) // if that leaves it empty
-		return nil
+		return fmt.Sprintf("moved its worktree from %s to %s", w.path, to), nil
 	}
 	staged := to + ".machine-copy"
 	if err := cmp.Or(os.RemoveAll(staged), os.CopyFS(staged, os.DirFS(w.path))); err != nil {
-		return errors.Join(err, os.RemoveAll(staged))
+		return "", errors.Join(err, os.RemoveAll(staged))
 	}
-	return os.Rename(staged, to)
+	return fmt.Sprintf("copied its worktree, as it is now, from %s to %s", w.path, to), os.Rename(staged, to)
 }
 
 // link makes the record name dir, and dir the record if it is this worktree.
