@@ -28,7 +28,7 @@ type advance struct {
 	receipt   *store.Receipt // stored with the first entry
 	last      Entry          // that the command has stored
 	outcome   *Error
-	site      *Site // for a run that has journalled none, or is relocating
+	site      *Site // for a run that has journalled none
 }
 
 func (r *Runtime) newAdvance(s Snapshot, sp *spec.Spec) *advance {
@@ -42,7 +42,7 @@ func (r *Runtime) newAdvance(s Snapshot, sp *spec.Spec) *advance {
 // stamp adds what only the runtime may say.
 func (a *advance) stamp(in Input) Input {
 	in.Time, in.Caller, in.Site = a.opts.Now().UTC().Truncate(time.Second), a.opts.Caller, nil
-	if a.Site == (Site{}) || in.Kind == Relocate {
+	if a.Site == (Site{}) {
 		in.Site = a.site
 	}
 	return in

@@ -30,7 +30,7 @@ func (r *Runtime) report(s Snapshot) (report Report, err error) {
 	}
 	report.Snapshot, report.MovedFrom = s, r.formerHome(s)
 	if s.Site == (Site{}) && s.Phase != Final {
-		_, report.Stranded = r.siteOf(s)
+		report.Stranded = r.checkAtHome(s, r.home())
 	}
 	if s.Phase == Awaiting {
 		_, report.WaitingFor, err = r.coordinator().Await(s, false)

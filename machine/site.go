@@ -32,12 +32,19 @@ func (r *Runtime) home() string {
 }
 
 func (r *Runtime) siteAt(main, home string) *Site {
-	site := &Site{Main: main, Home: home}
-	// The store's own folder is not made until its first write.
-	if info, err := os.Stat(filepath.Dir(r.Place.State)); err == nil && home != "" {
-		site.Inode = info.Sys().(*syscall.Stat_t).Ino
+	if home == "" {
+		return &Site{Main: main}
 	}
-	return site
+	return &Site{Main: main, Home: home, Inode: r.inode()}
+}
+
+// inode is that of the folder above the store, whose own is not made until its first write.
+func (r *Runtime) inode() uint64 {
+	info, err := os.Stat(filepath.Dir(r.Place.State))
+	if err != nil {
+		return 0
+	}
+	return info.Sys().(*syscall.Stat_t).Ino
 }
 
 // formerHome is where the store was when s last moved, if it is elsewhere now.
@@ -58,26 +65,34 @@ func (a *advance) relocate() error {
 	if former == "" {
 		return nil
 	}
-	home := a.home()
-	a.site = a.siteAt(core.Renamed(a.Site.Main, []Rename{{From: former, To: home}}), home)
+	home, inode := a.home(), a.inode()
 	var followed repo.Followed
 	found, err := repo.Find(home)
 	if err == nil && found.Main == home {
-		followed, err = found.Relink(repo.Move{Former: former, Copied: a.site.Inode != a.Site.Inode,
+		followed, err = found.Relink(repo.Move{Former: former, Copied: inode != a.Site.Inode,
 			Used: append(pathsIn(a.Vars, a.Input), a.Dir, a.Checkout)})
 	}
 	if err != nil {
 		return fmt.Errorf("run %s lived in %s, and cannot follow to %s: %w", a.Run, former, home, err)
 	}
-	err = a.apply(Input{Kind: Relocate, Renames: append([]Rename{{From: former, To: home}}, followed.Renames...)})
+	err = a.apply(Input{Kind: Relocate, Inode: inode, Renames: append([]Rename{{From: former, To: home}}, followed.Renames...)})
 	a.Says = append(a.Says, followed.Notes...)
 	return err
 }
 
 // siteOf works out where a run of the first release lives, which journalled only its folder.
-// If that is not with this store, the run cannot tell how its paths have changed.
 func (r *Runtime) siteOf(s Snapshot) (*Site, error) {
-	home, first := r.home(), s
+	home := r.home()
+	if err := r.checkAtHome(s, home); err != nil {
+		return nil, err
+	}
+	own, _ := Locate(s.Dir, "")
+	return r.siteAt(cmp.Or(own.Root, home, s.Dir), home), nil
+}
+
+// checkAtHome refuses such a run if its folder is not with this store, since it cannot tell how its paths have changed.
+func (r *Runtime) checkAtHome(s Snapshot, home string) error {
+	first := s
 	for first.Parent != "" && first.Site == (Site{}) { // a child may rightly be elsewhere
 		parent, err := r.snapshot(first.Parent)
 		if err != nil {
@@ -89,11 +104,10 @@ func (r *Runtime) siteOf(s Snapshot) (*Site, error) {
 	atHome := home == "" || started.Root == home || first.Site.Home == home && first.Renamed == nil || gone == nil && core.Within(home, started.Dir) ||
 		gone != nil && slices.ContainsFunc(append(pathsIn(s.Vars), first.Dir), func(path string) bool { return core.Within(home, path) })
 	if !atHome {
-		return nil, core.Errorf(Refused, "go on in the original, or move the repository back, or leave symbolic links to it and its worktrees in the old place",
+		return core.Errorf(Refused, "go on in the original, or move the repository back, or leave symbolic links to it and its worktrees in the old place",
 			"run %s was started in %s, and its store is now in %s; it is from an older version of machine, and cannot follow a repository that is moved or copied", s.Run, first.Dir, home)
 	}
-	own, _ := Locate(s.Dir, "")
-	return r.siteAt(cmp.Or(own.Root, home, s.Dir), home), nil
+	return nil
 }
 
 // checkReach refuses an effect that would act on a repository which the run has left.

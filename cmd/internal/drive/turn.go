@@ -25,6 +25,7 @@ func (d *driver) next(ctx context.Context, lock *os.File) (err error) {
 	case d.Stranded != nil:
 		err = d.Stranded
 	case d.MovedFrom != "": // or a worker would start in the old place
+		// Unlike send, this keeps a refusal that changed nothing, which would come again for ever.
 		var report machine.Report
 		if report, err = d.store.Send(ctx, d.Run, machine.Input{Kind: machine.Resume}); report.Changed && machine.CodeOf(err) == machine.Refused {
 			err = nil

@@ -38,10 +38,12 @@ type Input struct {
 	Error  string          `json:"error,omitempty"`  // instead of a result
 	// Intent is the key of the intent that a result answers. If it is given, it must be the one that is due.
 	Intent string `json:"intent,omitempty"`
-	// Site says where the run lives. Once the run has one, only the Inode of a relocation counts.
+	// Site says where the run lives. It counts only while the run has none.
 	Site *Site `json:"site,omitempty"`
 	// Renames lists the folders that a relocation is about.
 	Renames []Rename `json:"renames,omitempty"`
+	// Inode is what a relocation gives the run's Site.
+	Inode uint64 `json:"inode,omitempty,string"`
 
 	Signature *Signature `json:"signature,omitempty"` // of a person's decision
 }

@@ -80,9 +80,7 @@ func (t *stepper) relocate() error {
 	for _, value := range []*json.RawMessage{&s.Input, &s.Vars, &s.Bound, &s.Approved} {
 		*value = RenamedIn(*value, renames)
 	}
-	if t.in.Site != nil {
-		s.Site.Inode = t.in.Site.Inode
-	}
+	s.Site.Inode = t.in.Inode
 	var all []Rename
 	for _, r := range s.Renamed {
 		all = append(all, Rename{r.From, Renamed(r.To, renames)})

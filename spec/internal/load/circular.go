@@ -13,7 +13,7 @@ func (l *loader) circularFields() map[*ast.Field]*ast.Ident {
 	found := map[*ast.Field]*ast.Ident{}
 	for _, id := range l.Refs {
 		f, isValue := l.Parent[id.Node].(*ast.Field)
-		if id.Node == nil || !isValue || f.Value != id.Node {
+		if !isValue || f.Value != id.Node {
 			continue
 		}
 		if _, isList := f.Value.(*ast.ListLit); isList {
