@@ -49,6 +49,8 @@ effect: "git.commit": {
 		// Why nothing was committed, or "": a hook refused or changed files, or dir is off branch.
 		problem: string
 		commit:  string
+		// Its message, as the hooks or the worker left it.
+		message: string
 	}
 }
 
@@ -63,6 +65,8 @@ effect: "git.merge": {
 		message!: string
 		// The commit that the work was compared with. The branch must still hold it.
 		base?: string
+		// Make no merge commit: only say how the merge would go.
+		dry?: bool
 	}
 	out: {
 		// "forward": the branch can fast-forward to the commit. "merged": it takes a merge commit.

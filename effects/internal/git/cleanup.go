@@ -131,25 +131,20 @@ func (r *Repo) leftovers(ctx context.Context, c Cleanup) ([]string, error) {
 				keep = append(keep, path)
 			}
 		}
-		if !Exists(filepath.Join(r.Root, ".gitmodules")) {
-			return nil
-		}
-		if out, err = r.ask(ctx, "ls-files", "--stage", "-z"); err != nil {
-			return err
-		}
-		for _, entry := range records(out) {
-			_, path, _ := strings.Cut(entry, "\t")
-			if dir := filepath.Join(r.Root, path); strings.HasPrefix(entry, "160000") && Exists(filepath.Join(dir, ".git")) {
-				inner, err := r.open(ctx, dir)
-				if err != nil {
-					return err
-				}
-				if err := visit(inner, prefix+path+"/"); err != nil {
-					return err
-				}
+		submodules, err := r.Submodules(ctx)
+		for _, s := range submodules {
+			if !r.Filled(s) {
+				continue
+			}
+			inner, err := r.open(ctx, filepath.Join(r.Root, s.Path))
+			if err == nil {
+				err = visit(inner, prefix+s.Path+"/")
+			}
+			if err != nil {
+				return err
 			}
 		}
-		return nil
+		return err
 	}
 	return keep, visit(r, "")
 }

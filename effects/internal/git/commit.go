@@ -71,6 +71,12 @@ func (r *Repo) unlocked(name string) error {
 	return nil
 }
 
+// Message returns the message of a commit.
+func (r *Repo) Message(ctx context.Context, commit string) (string, error) {
+	out, err := r.ask(ctx, "log", "-1", "--format=%B", "--no-show-signature", "--encoding=UTF-8", commit, "--")
+	return strings.TrimSpace(out), err
+}
+
 // Strays reports whether the commits from base to head touch a file that tree has as in base.
 func (r *Repo) Strays(ctx context.Context, base, head, tree string) (bool, error) {
 	if base == head {

@@ -14,7 +14,7 @@ type Fingerprint struct {
 	Tree   string
 	Nested map[string]string // the trees of inner repositories whose work Tree cannot hold
 	Clean  bool              // there is nothing to commit, here or in them
-	New    []string          // see View.LeaveNew
+	New    []string          // see View.LeaveNew and View.Crowding
 }
 
 // A View says which files a fingerprint counts.
@@ -24,6 +24,8 @@ type View struct {
 	Base   string
 	// LeaveNew lists the untracked files that Base lacks in New, instead of reading them.
 	LeaveNew bool
+	// Crowding lists in New, instead of reading them, the new folders with very many files that it accepts.
+	Crowding func(path string) bool
 
 	prefix string // from the outermost checkout to this one
 }
@@ -44,6 +46,8 @@ func (r *Repo) Fingerprint(ctx context.Context, v View) (Fingerprint, error) {
 	for _, list := range []*[]string{&s.changed, &s.deleted, &s.untracked, &s.dirty} {
 		*list = slices.DeleteFunc(*list, v.ignores)
 	}
+	// Git calls a file changed if it would convert its line ends, even if nobody has touched it.
+	s.changed = slices.DeleteFunc(s.changed, func(path string) bool { return holdsBlob(filepath.Join(r.Root, path), s.indexed[path]) })
 	f := Fingerprint{Head: s.head, Nested: map[string]string{}}
 	var committed string
 	if s.head != "" {
@@ -54,6 +58,11 @@ func (r *Repo) Fingerprint(ctx context.Context, v View) (Fingerprint, error) {
 	base := cmp.Or(v.Base, committed)
 	if v.LeaveNew && base != "" {
 		if s.untracked, f.New, err = r.splitNew(ctx, base, s.untracked); err != nil {
+			return f, err
+		}
+	}
+	if v.Crowding != nil && base != "" && len(s.untracked) > Throng {
+		if s.untracked, f.New, err = r.splitThrongs(ctx, base, s.untracked, v.Crowding); err != nil {
 			return f, err
 		}
 	}
@@ -117,6 +126,24 @@ func (r *Repo) addNested(ctx context.Context, f *Fingerprint, v View, path strin
 
 // crowd is the most files of one new folder that are named singly.
 const crowd = 20
+
+// Throng is the most files of one new folder that are read only to be refused.
+const Throng = 200
+
+// splitThrongs takes out of paths the new folders in which counts accepts more than a Throng.
+func (r *Repo) splitThrongs(ctx context.Context, tree string, paths []string, counts func(string) bool) (rest, folders []string, err error) {
+	_, folders, err = r.splitNew(ctx, tree, paths)
+	folders = slices.DeleteFunc(folders, func(folder string) bool {
+		n := 0
+		for i := 0; i < len(paths) && n <= Throng && strings.HasSuffix(folder, "/"); i++ {
+			if strings.HasPrefix(paths[i], folder) && counts(paths[i]) {
+				n++
+			}
+		}
+		return n <= Throng
+	})
+	return slices.DeleteFunc(paths, Paths{Paths: folders}.Has), folders, err
+}
 
 // splitNew separates the paths that a tree has from those that it lacks.
 func (r *Repo) splitNew(ctx context.Context, tree string, paths []string) (known, unknown []string, err error) {

@@ -16,11 +16,18 @@ type Paths struct {
 	Paths  []string `json:"paths"`
 	Except []string `json:"except"`
 	Spare  []string `json:"spare"`
+	Naming []string `json:"naming"`
+	Any    []Paths  `json:"any"`
 }
 
 // Validate reports a Problem for a glob that could match nothing.
 func (p Paths) Validate() error {
-	for _, glob := range slices.Concat(p.Globs, p.Except, p.Spare) {
+	for _, other := range p.Any {
+		if err := other.Validate(); err != nil {
+			return err
+		}
+	}
+	for _, glob := range slices.Concat(p.Globs, p.Except, p.Spare, p.Naming) {
 		switch clean := path.Clean(glob); {
 		case glob == "" || !doublestar.ValidatePattern(glob):
 			return problemf("%q is not a valid glob", glob)
@@ -36,7 +43,15 @@ func (p Paths) Has(file string) bool {
 	named := slices.ContainsFunc(p.Paths, func(name string) bool {
 		return name == file || strings.HasSuffix(name, "/") && strings.HasPrefix(file, name)
 	})
-	return (named || glob.Covers(p.Globs, file)) && (!glob.Covers(p.Except, file) || glob.Covers(p.Spare, file))
+	held := named || glob.Covers(p.Globs, file) || slices.ContainsFunc(p.Any, func(other Paths) bool { return other.Has(file) })
+	return held && (!glob.Covers(p.Except, file) || glob.Covers(p.Spare, file)) && !p.names(file)
 }
 
-func (p Paths) empty() bool { return len(p.Globs)+len(p.Paths) == 0 }
+// names reports whether a glob of Naming covers file, and is itself spelt as a member of the set.
+func (p Paths) names(file string) bool {
+	return slices.ContainsFunc(p.Naming, func(naming string) bool {
+		return glob.Covers([]string{naming}, file) && glob.Covers(p.Globs, path.Clean(naming))
+	})
+}
+
+func (p Paths) empty() bool { return len(p.Globs)+len(p.Paths)+len(p.Any) == 0 }

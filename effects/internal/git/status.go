@@ -13,6 +13,7 @@ type status struct {
 	head      string
 	staged    bool // the index differs from head
 	changed   []string
+	indexed   map[string]string // the ids that changed files have in the index, if their mode is as there
 	deleted   []string
 	untracked []string // a nested repository ends in "/"
 	dirty     []string // submodules with uncommitted work
@@ -89,7 +90,7 @@ func (r *Repo) enabled(ctx context.Context, setting string) (bool, error) {
 }
 
 func parseStatus(out string) status {
-	var s status
+	s := status{indexed: map[string]string{}}
 	for _, entry := range records(out) {
 		switch kind, rest, _ := strings.Cut(entry, " "); kind {
 		case "#":
@@ -111,6 +112,9 @@ func parseStatus(out string) status {
 				s.deleted = append(s.deleted, path)
 			} else if xy[1] != '.' {
 				s.changed = append(s.changed, path)
+				if fields[3] == fields[4] && strings.HasPrefix(fields[3], "100") {
+					s.indexed[path] = fields[6]
+				}
 			}
 		}
 	}

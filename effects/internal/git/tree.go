@@ -18,8 +18,16 @@ import (
 type Change struct {
 	Path     string
 	Added    bool   // the first lacks it
+	Deleted  bool   // the second lacks it
 	mode, id string // zeros if it is absent
+	old      string // its id in the first
 }
+
+// IsFile reports whether the second tree has a plain file there.
+func (c Change) IsFile() bool { return strings.HasPrefix(c.mode, "100") }
+
+// IsLink reports whether the second tree has a symbolic link there.
+func (c Change) IsLink() bool { return c.mode == "120000" }
 
 // Diff compares the ids of two trees or commits. A rename is two changes.
 func (r *Repo) Diff(ctx context.Context, from, to string) ([]Change, error) {
@@ -30,7 +38,9 @@ func (r *Repo) Diff(ctx context.Context, from, to string) ([]Change, error) {
 	var changes []Change
 	for pair := range slices.Chunk(records(out), 2) {
 		fields := strings.Fields(pair[0]) // :mode mode id id status
-		changes = append(changes, Change{Path: pair[1], Added: fields[4] == "A", mode: fields[1], id: fields[3]})
+		changes = append(changes, Change{
+			Path: pair[1], Added: fields[4] == "A", Deleted: fields[4] == "D", mode: fields[1], id: fields[3], old: fields[2],
+		})
 	}
 	return changes, nil
 }
@@ -63,14 +73,17 @@ func (r *Repo) Graft(ctx context.Context, base, from string, take func(path stri
 	if err != nil {
 		return "", err
 	}
+	return r.Apply(ctx, base, slices.DeleteFunc(changes, func(c Change) bool { return !take(c.Path) }))
+}
+
+// Apply returns the tree base with the changes made to it.
+func (r *Repo) Apply(ctx context.Context, base string, changes []Change) (string, error) {
+	if len(changes) == 0 {
+		return base, nil
+	}
 	var entries strings.Builder
 	for _, c := range changes {
-		if take(c.Path) {
-			fmt.Fprintf(&entries, "%s %s\t%s\x00", c.mode, c.id, c.Path)
-		}
-	}
-	if entries.Len() == 0 {
-		return base, nil
+		fmt.Fprintf(&entries, "%s %s\t%s\x00", c.mode, c.id, c.Path)
 	}
 	index, err := r.newIndex()
 	if err != nil {

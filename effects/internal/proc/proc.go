@@ -31,6 +31,7 @@ type Command struct {
 	Stdout, Stderr io.Writer     // one writer for both keeps their order
 	Timeout        time.Duration // zero for none
 	Lock           *os.File      // kept open until the last process has ended
+	Hold           *os.File      // another such lock
 	Stamp          string        // a file to touch at that moment, even if we are dead
 }
 
@@ -137,8 +138,10 @@ func startWatcher(c Command) (cmd *exec.Cmd, lifeline, reports *os.File, err err
 		// A process that escaped the watcher must not block us by holding the output open.
 		WaitDelay: 5 * time.Second,
 	}
-	if c.Lock != nil {
-		cmd.ExtraFiles = append(cmd.ExtraFiles, c.Lock)
+	for _, lock := range []*os.File{c.Lock, c.Hold} {
+		if lock != nil {
+			cmd.ExtraFiles = append(cmd.ExtraFiles, lock)
+		}
 	}
 	cmd.Args = append([]string{watcherName, strconv.Itoa(len(cmd.ExtraFiles)), c.Stamp}, c.Argv...)
 	cmd.Env = append(WithoutRepository(cmd.Environ()), c.Env...)

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"slices"
+	"strconv"
 	"sync"
 )
 
@@ -36,10 +37,12 @@ type Search struct {
 	Found     bool            // the text appeared
 	Matched   map[string]bool // for each list of patterns, whether a line matched
 	MoreNames bool            // there were more names than Names holds
+	Sums      map[string]int  // see Tally
 
 	text     []byte
 	patterns map[string][]pattern
 	namers   []pattern
+	tallies  []pattern
 	names    map[string]bool
 	pending  []byte // an unfinished line
 	overlap  []byte // the end of what was searched, where the text may have begun
@@ -73,6 +76,18 @@ func NewSearch(text string, patterns map[string][]string, namers []string) (*Sea
 	return s, nil
 }
 
+// Tally has the numbers that the named groups of the patterns match added up in Sums.
+func (s *Search) Tally(patterns []string) (err error) {
+	s.Sums = map[string]int{}
+	s.tallies, err = compile(patterns)
+	for i, p := range s.tallies {
+		if len(p.literals) > 1 { // a line must count once
+			s.tallies[i].literals = []string{""}
+		}
+	}
+	return err
+}
+
 func (s *Search) Write(p []byte) (int, error) {
 	s.pending = append(s.pending, p...)
 	end := bytes.LastIndexByte(s.pending, '\n') + 1
@@ -85,7 +100,10 @@ func (s *Search) Write(p []byte) (int, error) {
 }
 
 // Close searches a last line that has no newline.
-func (s *Search) Close() { s.search(s.pending) }
+func (s *Search) Close() {
+	s.search(s.pending)
+	s.pending = nil
+}
 
 // Names returns the names collected, sorted.
 func (s *Search) Names() []string {
@@ -107,6 +125,15 @@ func (s *Search) search(lines []byte) {
 				})
 			}
 		}
+	}
+	for _, p := range s.tallies {
+		p.candidates(lines, func(line []byte) {
+			for i, group := range p.FindSubmatch(line) {
+				if n, err := strconv.Atoi(string(group)); err == nil && p.SubexpNames()[i] != "" {
+					s.Sums[p.SubexpNames()[i]] += n
+				}
+			}
+		})
 	}
 	for _, p := range s.namers {
 		p.candidates(lines, func(line []byte) {

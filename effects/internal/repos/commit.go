@@ -26,6 +26,7 @@ type commitArgs struct {
 type commitResult struct {
 	Problem string `json:"problem"`
 	Commit  string `json:"commit"`
+	Message string `json:"message"`
 }
 
 // A committer carries out one git.commit effect.
@@ -48,6 +49,9 @@ func gitCommit(ctx context.Context, req machine.Request, with commitArgs) (out c
 	}
 	if err == nil {
 		out.Commit, err = committer{with, req, repo}.commit(ctx)
+	}
+	if err == nil {
+		out.Message, err = repo.Message(ctx, out.Commit)
 	}
 	out.Problem, err = git.SplitProblem(err)
 	return out, err

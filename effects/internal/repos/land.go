@@ -14,6 +14,7 @@ type mergeArgs struct {
 	Commit  string `json:"commit"`
 	Message string `json:"message"`
 	Base    string `json:"base"`
+	Dry     bool   `json:"dry"`
 }
 
 type mergeResult struct {
@@ -61,7 +62,9 @@ func gitMerge(ctx context.Context, req machine.Request, with mergeArgs) (mergeRe
 			out.Status, out.Conflicts = "conflict", listPaths(conflicts)
 			return out, err
 		}
-		out.Status, out.Tree = "merged", tree
+		if out.Status, out.Tree = "merged", tree; with.Dry {
+			return out, nil
+		}
 		if out.Commit, err = repo.NewCommit(ctx, tree, with.Message, out.Onto, commit); err != nil {
 			return out, err
 		}
