@@ -3,7 +3,7 @@ VERSION     ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo 
 FUZZTIME    ?= 20s
 PLATFORMS   := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 API         := cmd/internal/tools/apicheck/released.txt
-CONCURRENT  := ./cmd/internal/app ./machine ./effects/internal/commands
+CONCURRENT  := ./cmd/internal/app ./machine ./effects/internal/checks ./effects/internal/commands
 
 # Everything is tested as it ships. Only the race detector needs cgo.
 export CGO_ENABLED := 0

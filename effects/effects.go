@@ -5,6 +5,7 @@ package effects
 import (
 	"maps"
 
+	"github.com/machine/machine/effects/internal/checks"
 	"github.com/machine/machine/effects/internal/commands"
 	"github.com/machine/machine/effects/internal/docs"
 	"github.com/machine/machine/effects/internal/files"
@@ -22,6 +23,7 @@ func Init() { proc.Init() }
 // Handlers returns the built-in effects by name.
 func Handlers() map[string]machine.Handler {
 	all := commands.Handlers()
+	maps.Copy(all, checks.Handlers())
 	maps.Copy(all, docs.Handlers())
 	maps.Copy(all, files.Handlers())
 	maps.Copy(all, lists.Handlers())

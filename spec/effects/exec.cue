@@ -32,68 +32,6 @@ effect: exec: {
 	binds: ["exit", "stdout"]
 }
 
-// Runs a shell line as evidence about one git tree, which it keeps under refs/machine/.
-// It runs as exec does, at the top of the checkout, with both streams read as one.
-// MACHINE_MAIN holds the path of the main checkout.
-effect: check: {
-	with: {
-		// A line for sh.
-		command!: string
-		// The checkout. Default: run.dir.
-		dir?: string
-		// The tree or commit under test. Default: the fingerprint of dir.
-		// Unless away is set, dir must hold it: any difference shows in created or modified.
-		tree?: string
-		// Run in a throwaway checkout of tree, and leave dir alone.
-		away?: bool
-		// The folder that holds the throwaway checkout. Default: the system's temporary folder.
-		scratch?: string
-		// A shell line that prepares a throwaway checkout. It is not run in dir.
-		setup?: string
-		// Files that do not count.
-		ignore?: #Paths
-		// A duration such as "10m", for setup and command each. Default: no limit.
-		timeout?: #Duration
-		// Text to look for in the whole output, with colour codes removed.
-		expect?: string
-		// Named lists of regular expressions, tried on every line of the output.
-		patterns?: [string]: [...string]
-		// Regular expressions whose first group, on a line of the output, names a failing test.
-		failures?: [...string]
-		// Names of tests that may fail, with their subtests (NAME/…).
-		tolerate?: [...string]
-	}
-	out: {
-		command: string
-		// The tree it ran on.
-		tree: string
-		// As for exec.
-		exit: int
-		// "failed" is an ordinary non-zero exit. Those that say nothing about the code are
-		// "unrunnable" (126, 127, or the checkout is gone), "timeout" (also 124), "signal" and
-		// "setup" (setup failed).
-		outcome: "passed" | "failed" | "unrunnable" | "timeout" | "signal" | "setup"
-		// It passed, or it failed naming some tests and only tolerated ones.
-		ok: bool
-		// The outcome in words that follow "the check", such as "exits 1".
-		ending: string
-		// The start and end of the output, 6 KiB at most.
-		output: string
-		// A file with the first and last 256 KiB of the output.
-		log: string
-		// Whether expect appeared. True if there is none.
-		found: bool
-		// For each list in patterns, whether any line matched.
-		matched: [string]: bool
-		// The names that failures found, sorted; 1,000 at most.
-		failing: [...string]
-		// Files that it made and git does not ignore. A new folder of over 20 is given as "NAME/".
-		created: [...string]
-		// Files of the tree that were changed or deleted while it ran.
-		modified: [...string]
-	}
-}
-
 // Reads shell lines, running nothing, to find what decides their exit status.
 // Commands that only feed a pipe or a substitution are left out.
 effect: "shell.programs": {
@@ -110,6 +48,8 @@ effect: "shell.programs": {
 		// Globs for the scripts that the lines run and the files that their programs read,
 		// relative to the folder in which the lines start.
 		files: [...string]
+		// Those of them that the lines name themselves. Absent if there are none.
+		named?: [...string]
 		// Why a line is not valid shell, or "".
 		problem: string
 	}

@@ -5,7 +5,7 @@ package effects
 	#Set
 
 	// More sets, whose files are in this one too.
-	any?: [...#Set]
+	any?: [...{#Set, any?: [...#Set]}]
 }
 
 #Set: {
@@ -45,6 +45,8 @@ effect: "git.checkout": {
 		main_head:   string
 		// An unfinished "merge", "rebase", "cherry-pick" or "revert", or "".
 		busy: string
+		// The submodules that are not checked out, on one line. Absent if there are none.
+		empty?: string
 	}
 	binds: ["root", "branch", "head"]
 }
@@ -68,73 +70,6 @@ effect: "git.fingerprint": {
 		clean: bool
 	}
 	binds: ["tree", "nested"]
-}
-
-// Lists what differs from a base: committed, staged, unstaged and untracked files, modes and
-// links. A rename is both of its paths. The tree is kept under refs/machine/.
-effect: "git.changes": {
-	with: {
-		// Default: run.dir.
-		dir?: string
-		// The commit to compare with or, without upstream, a tree. Default: HEAD.
-		base?: string
-		// A branch that the work may have merged or been rebased on. The base moves up to the
-		// newest commit that they share, so that branch's own changes are not listed.
-		upstream?: string
-		// The tree or commit to compare. Default: the fingerprint of dir.
-		tree?: string
-		// If given, dir must be the top of a checkout on this branch, with no merge or rebase under way.
-		branch?: string
-		// Files that count as they are in the base.
-		ignore?: #Paths
-		// Named sets to sort the changed files into. A file may be in several, or none.
-		sets?: [string]: #Paths
-		// The base and tree of an earlier result.
-		since?: {base!: string, tree!: string}
-	}
-	out: {
-		// Why nothing was compared, or "": a bad glob, a checkout that is gone or off branch,
-		// a submodule with uncommitted work. If set, all lists are empty.
-		problem: string
-		// Whether the problem is that the checkout is gone.
-		missing: bool
-		base:    string
-		head:    string
-		tree:    string
-		// Every changed file, sorted.
-		paths: [...string]
-		// The changed files of each set.
-		sets: [string]: #Listing
-		// The files of each set that the work has changed after since. Empty without since.
-		since: [string]: #Listing
-		// Lines added plus lines removed.
-		lines: int
-		// The diffstat.
-		stat: string
-	}
-	binds: ["problem", "base", "tree"]
-}
-
-#Listing: {
-	paths: [...string]
-	// Those that the older tree lacks.
-	added: [...string]
-	// The first 100 on one line, with unusual names quoted; "" if there are none.
-	text: string
-}
-
-// Makes a tree from a base and some of the files of another tree. No checkout changes.
-effect: "git.graft": {
-	with: {
-		// Default: run.dir.
-		dir?: string
-		// Trees or commits.
-		base!: string
-		from!: string
-		// The files that are as in from, which includes being absent.
-		take!: #Paths
-	}
-	out: tree: string
 }
 
 // Relates two commits. A name that is no commit is a result.

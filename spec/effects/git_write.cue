@@ -23,6 +23,8 @@ effect: "git.worktree": {
 		head: string
 		// Whether this effect made the folder, which then needs setting up.
 		created: bool
+		// True if it has a .gitmodules, and else absent.
+		submodules?: bool
 	}
 }
 

@@ -11,6 +11,7 @@ _Checks: {
 	#settings: _
 	#vars:     _
 	#evidence: _
+	let parameters = {job: #job, settings: #settings, vars: #vars}
 
 	for mode, m in #settings.modes for index, stage in m.stages
 	let here = "\(mode).\(stage.name)"
@@ -24,33 +25,71 @@ _Checks: {
 			#stage: stage
 			doc:    "Compares the files, and runs the commands of \(stage.name)."
 
-			// What the commands have made so far is no part of the work.
-			let made = list.Concat([
-				for name in ["setup", "probe", for name in stage.run {name}]
-				if do[name].out != _|_ {do[name].out.created},
+			// A project's oracle ends every mode.
+			let ends = last && stage.want == "pass"
+			let run = list.Concat([
+				stage.run,
+				if ends && #evidence.project {[if !list.Contains(stage.run, "oracle") {"oracle"}, "own_oracle"]},
 			])
-			let named = [if len(made) > 0 {"made by the commands, and never committed: \(strings.Join(made, ", "))"}]
-			let notWork = {globs: #settings.ignore, paths: list.Concat([#vars.created, made])}
-			let learnt = {created: notWork.paths, prepared: *do.setup.out.ok | #vars.prepared}
-			let back = {to: claim.back, set: learnt, say: named}
+			let lines = {#settings.commands, check: #job.check, oracle: #job.oracle, own_oracle: #job.own_oracle}
+			let due = [
+				for i, name in run
+				if !list.Contains(["", for j, other in run if j < i {lines[other]}], lines[name]) {name},
+			]
+			let commands = [for name in due {lines[name]}]
+
+			let litter = _Litter & {
+				#results: [for name in ["setup", "probe", for name in run {name}] if do[name].out != _|_ {do[name].out}]
+				#edited: *do.changes.out.edited | []
+				if do.probe.out != _|_ {#probe: do.probe.out}
+				#declared: #job.declared
+				#known:    #vars
+			}
+			let notWork = {globs: #settings.ignore, paths: litter.paths}
+			let retired = [
+				for earlier in #vars.retirements if earlier.names != #vars.retiring.names {earlier},
+				if len(#vars.retiring.names) > 0 {#vars.retiring},
+			]
+			let learnt = {
+				created:     litter.paths
+				created_as:  litter.digests
+				retirements: retired
+				prepared:    *do.setup.out.ok | #vars.prepared
+			}
+			let back = {to: claim.back, set: learnt, say: litter.lines}
 
 			// A stage that is claimed again is proved without the work that came after it.
 			let again = !last && (stage.again && #vars.evidence[stage.name] != _|_ || #evidence.inherited)
-			let lines = {#settings.commands, check: #job.check, oracle: #job.oracle}
-			let commands = [for name in stage.run if lines[name] != "" {lines[name]}]
+			let classes = (#Classes & {job: #job, vars: #vars}).out
 			let comparison = {
 				dir:      #job.worktree
 				branch:   #job.branch
 				base:     #job.base
 				upstream: #job.into
 				ignore:   notWork
-				sets: (#Classes & {job: #job, vars: #vars}).out
+				made:     #vars.created_as
+				sets:     classes
+				inline: (#Inline & {settings: #settings}).out
+				most: 1000
+				unwanted: [
+					"outside", "guarded",
+					for class, _ in _className if !again && !list.Contains(stage.differ, class) {class},
+				]
+				if last {outward: {files: #settings.proof.manifests, patterns: #settings.proof.paths}}
 				if index > 0 {
 					let before = #vars.evidence[m.stages[index-1].name]
 					since: {base: before.base, tree: before.tree}
 				}
 			}
 			let diff = *do.remaining.out | do.changes.out
+			let shared = {
+				(#Reading & {settings: #settings}).out
+				(#Clean & {job: #job, settings: #settings, base: diff.base}).out
+				dir:      #job.worktree
+				timeout:  #settings.timeout
+				ignore:   notWork
+				failures: #settings.failures
+			}
 			let breaches = _Breaches & {
 				#diff:    diff
 				#stages:  m.stages
@@ -58,8 +97,12 @@ _Checks: {
 				#again:   again
 				#outside: #evidence.outside
 			}
+			let mixed = {
+				source: [if index > 0 {diff.since.mixed.text}, diff.sets.mixed.text][0]
+				tests: diff.sets.programs.text
+			}
 			let lacking = [
-				for class in stage.needs if diff.sets[class].text == "" {
+				for class in stage.needs if diff.sets[class].text+mixed[class] == "" {
 					"\(stage.name) needs a change to \(_className[class]), and \(#job.worktree) has none"
 				},
 			]
@@ -96,25 +139,29 @@ _Checks: {
 					]
 				}
 
-				// A new file that is not allowed may be the output of a command that the worker ran by hand.
+				// A file that is not allowed, or that a command once made, may be the output of a run by hand.
 				without: {
 					effect: "git.graft"
-					when:   len(breaches.added) > 0
+					when:   len(breaches.added) > 0 || do.changes.out.edited != _|_
 					with: {dir: #job.main, base: diff.tree, from: diff.base, take: paths: breaches.added}
 				}
 				probe: {
 					effect: "check"
 					when:   do.without.out != _|_
 					with: {
+						(#Clean & {job: #job, settings: #settings, base: diff.base}).out
 						command: strings.Join([for line in commands {"(\n\(line)\n)"}], "\n")
 						dir:     #job.worktree
 						tree:    do.without.out.tree
 						away:    true
-						setup:   #job.setup
 						timeout: #settings.timeout
-						ignore:  notWork
+						env:     #settings.proof.env
+						ignore: globs: #settings.ignore
 					}
-					then: [back & {when: len(do.probe.out.created) == 0, refuse: breaches.lines}]
+					then: [back & {
+						when:   len(breaches.lines) > 0 && len(do.probe.out.created) == 0
+						refuse: breaches.lines
+					}]
 				}
 				remaining: {
 					effect: "git.changes"
@@ -126,43 +173,95 @@ _Checks: {
 					}]
 				}
 
+				// A mixed program may hold the fix by now, so it is taken as it was at the earlier proof.
+				alone_base: {
+					effect: "git.graft"
+					when:   again && len(#vars.mixed_programs) > 0 && #vars.evidence[stage.name] != _|_
+					with: {
+						dir:  #job.main
+						base: diff.base
+						from: #vars.evidence[stage.name].tree
+						take: classes.programs
+					}
+				}
 				alone: {
 					effect: "git.graft"
 					when:   again
 					with: {
+						(#Alone & {settings: #settings, "classes": classes, "stage": stage}).out
 						dir:  #job.main
-						base: diff.base
+						base: *do.alone_base.out.tree | diff.base
 						from: diff.tree
-						take: paths: list.Concat([for class in stage.differ {diff.sets[class].paths}])
 					}
 				}
-				for i, name in stage.run {
+				for i, name in run {
 					(name): {
 						effect: "check"
-						after:  *stage.run[i-1] | "alone"
-						when: !list.Contains(["", for j, other in stage.run if j < i {lines[other]}], lines[name])
+						after:  *run[i-1] | "alone"
+						when:   list.Contains(due, name)
 						with: {
+							shared
 							command: lines[name]
-							dir:     #job.worktree
 							tree:    tested
-							away:    again
-							setup:   #job.setup
+							away:    again || ends
 							expect:  expected
-							timeout: #settings.timeout
-							ignore:  notWork
-							patterns: {none: #settings.no_tests, some: #settings.some_tests}
-							failures: #settings.failures
+							clean: {follows: due[0] != name, holds: due[len(due)-1] != name}
+							against: (_Against & {
+								#given:   parameters
+								#line:    lines[name]
+								#lines:   commands
+								#stages:  m.stages
+								#index:   index
+								#diff:    diff
+								#tests:   classes.tests
+								#retired: retired
+							}).out
 							if name == "oracle" {tolerate: #job.known_red}
 						}
-						let judged = _Faults & {#what: name, #result: do[name].out, #claimed: stage, #expect: expected}
+						let judged = _Faults & {
+							#what:   name
+							#result: do[name].out
+							#diff:   diff
+							#stages: m.stages
+							#index:  index
+							#expect: expected
+						}
 
 						// What the command prints says more than a missing change, so it comes first.
 						then: [back & {when: len(judged.lines) > 0, refuse: list.Concat([judged.lines, lacking])}]
 					}
 				}
+
+				control_tree: {
+					effect: "git.graft"
+					after:  run[len(run)-1]
+					when:   controlled && diff.sets.source.text+diff.sets.programs.text != ""
+					with: (_Wreck & {#given: parameters, #diff: diff}).out
+				}
+				control_run: {
+					effect: "check"
+					after:  "control_tree"
+					when:   do.control_tree.out.destroyed != _|_
+					with: {
+						shared
+						command: #job.check
+						tree:    do.control_tree.out.tree
+						away:    true
+						against: {base: diff.base, tolerate: #job.tolerant}
+					}
+					if controlled && stage.control == "refuse" {
+						then: [back & {when: control.passed, refuse: (_Unread & {#files: control.files}).out}]
+					}
+				}
 			}
 
-			let ran = [for what in stage.run let out = do[what].out if out != _|_ {name: what, out}]
+			// With no red, nothing else shows that the check reads this checkout.
+			let controlled = ends && !list.Contains([for s in m.stages {s.want}], "fail")
+			let control = {
+				files: do.control_tree.out.destroyed
+				passed: (#Miss & {result: do.control_run.out}).out == ""
+			}
+			let ran = [for what in run let out = do[what].out if out != _|_ {name: what, out}]
 			next: [
 				if len(stage.needs) > 0 {back & {when: len(lacking) > 0, refuse: lacking}},
 				{
@@ -178,7 +277,9 @@ _Checks: {
 								tree: tested
 								at:   #evidence.now
 								if stage.want == "fail" {expect: expected}
-								runs: [for r in ran {name: r.name, command: r.command, exit: r.exit, log: r.log}]
+								runs: [for r in ran {(_Kept & {#name: r.name, #result: r}).out}]
+								if last {files: (_Noted & {#diff: diff}).out}
+								if do.control_run.out != _|_ {"control": control}
 							}
 						}
 						proved: stage.name
@@ -186,8 +287,11 @@ _Checks: {
 						note:   ""
 					}
 					say: [
-						"\(stage.name): " + strings.Join([for r in ran {"the \(r.name) \(r.ending)"}], ", and "),
-						for line in named {line},
+						"\(stage.name): " + strings.Join([for r in ran {
+							"the \(*_commandName[r.name] | r.name) \(r.ending)"
+						}], ", and "),
+						for r in ran if r.tests.red_list != "" {"failing, and to be made to pass: \(r.tests.red.text)"},
+						for line in litter.lines {line},
 					]
 				},
 			]

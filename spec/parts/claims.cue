@@ -10,12 +10,11 @@ Claims: {
 		(claimed.name): {
 			if !own {doc: "Proves \(claimed.name) anew."}
 			let state = "\(#claims.mode).\(claimed.name).\([if own {"check"}, "recheck"][0])"
+			data: _retire
+			next: [{to: state, set: retiring: {names: data.retire, reason: *data.reason | ""}}]
 			if claimed.want == "fail" {
-				data: expect: =~"\\S" | *(#claims.expect & =~"\\S")
-				next: [{to: state, set: expect: data.expect}]
-			}
-			if claimed.want == "pass" {
-				next: [{to: state}]
+				data: expect: =~"\\S" | *#claims.expect
+				next: [{set: expect: data.expect}]
 			}
 		}
 	}
@@ -35,15 +34,25 @@ Reclaims: {
 			doc: "Proves \(event) anew."
 			when: list.Contains([for s in stages {s.mode}], #reclaims.mode)
 			data: {
-				for s in stages if s.fails {expect: =~"\\S" | *(#reclaims.expect & =~"\\S")}
+				_retire
+				for s in stages if s.fails {expect: =~"\\S" | *#reclaims.expect}
 			}
 			next: [
 				for i, s in stages {
 					if i < len(stages)-1 {when: #reclaims.mode == s.mode}
 					to: "\(s.mode).\(event).\(s.state)"
+					set: retiring: {names: data.retire, reason: *data.reason | ""}
 					if s.fails {set: expect: data.expect}
 				},
 			]
 		}
 	}
+}
+
+_retire: {
+	// Globs of tests that passed at the base, and are meant to go.
+	retire: [...=~"\\S"]
+	// Why they go.
+	reason?: =~"\\S"
+	if len(retire) > 0 {reason!: _}
 }

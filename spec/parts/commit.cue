@@ -10,7 +10,9 @@ Commit: {
 		// Whether to fold the worker's own commits into one if they hold a file that the tree
 		// does not. Leave it off where an earlier commit must stay in the history.
 		tidy: *false | bool
-		done: string
+		// Whether to set vars.forecast.
+		forecast: *false | bool
+		done:     string
 		// Where a refusal by a hook leads, with vars.note.
 		refused: string
 	}
@@ -30,6 +32,19 @@ Commit: {
 				if #commit.tidy {tidy: proof.base}
 			}
 		}
+		do: merges: {
+			effect: "git.merge"
+			after:  "commit"
+			when:   #commit.forecast && do.commit.out.problem == ""
+			with: {
+				dir:     #job.main
+				branch:  #job.into
+				commit:  do.commit.out.commit
+				base:    proof.base
+				message: ""
+				dry:     true
+			}
+		}
 		next: [
 			{
 				when: do.commit.out.problem != ""
@@ -37,7 +52,17 @@ Commit: {
 				set: note: "The proved work could not be committed."
 				refuse: "nothing was committed: \(do.commit.out.problem)"
 			},
-			{to: #commit.done, set: commit: do.commit.out.commit},
+			{
+				to: #commit.done
+				set: commit: do.commit.out.commit
+				if #commit.forecast {
+					set: forecast: {
+						message:   do.commit.out.message
+						merge:     do.merges.out.status
+						conflicts: do.merges.out.conflicts.text
+					}
+				}
+			},
 		]
 	}
 }

@@ -35,6 +35,8 @@ Evidence: _Checks & {
 		resume: *false | bool
 		// Whether the worktree came with work in it. Stages before the last are then proved without it.
 		inherited: *false | bool
+		// Whether the oracle is the project's. Every mode then ends with it, and with #job.own_oracle.
+		project: *false | bool
 		// Whether to have the state "reworking".
 		rework: *true | bool
 		// Where the last stage leads.
@@ -74,6 +76,10 @@ Evidence: _Checks & {
 			let redo = [for j, earlier in m.stages if j < i && earlier.again {earlier.name}]
 			let source = [for glob in #job.surface if !list.Contains(#job.tests, glob) {glob}]
 			let open = [for class in s.differ if !list.Contains(s.frozen, class) {class}]
+			let mixed = list.Concat([
+				#job.manifests, #job.configs, #vars.mixed_programs,
+				for _, language in #settings.proof.inline {language.files},
+			])
 			instruct: [
 				if #vars.note != "" {#vars.note},
 				if #evidence.lead != "" {#evidence.lead},
@@ -83,7 +89,7 @@ Evidence: _Checks & {
 				if list.Contains(open, "tests") {"Tests: \(strings.Join(#job.tests, " "))"},
 				"Check: \(#job.check)",
 				if s.want == "fail" && #job.expect == "" {
-					"Then step `\(s.name)`; expect is text that the failing output holds."
+					"Then step `\(s.name)`. Unless a test fails by name, add expect= and text that the output holds."
 				},
 				if s.want == "fail" && #job.expect != "" {
 					"Then step `\(s.name)`. The failing output must hold: \(#job.expect)"
@@ -100,6 +106,7 @@ Evidence: _Checks & {
 				write: list.Concat([
 					if list.Contains(open, "source") {source},
 					if list.Contains(open, "tests") || len(redo) > 0 {list.Concat([#job.tests, #vars.scripts])},
+					if list.Contains(open, "tests") && !list.Contains(open, "source") {mixed},
 				])
 				no_read: #evidence.no_read
 			}

@@ -18,10 +18,15 @@ _Breaches: {
 	let stage = #stages[#index]
 	let kinds = [
 		{files: #diff.sets.outside, why: "outside the surface", or: [if #outside != "" {#outside}]},
+		if #diff.sets.outside.text == "" {
+			files: #diff.sets.guarded
+			why:   "protected, and not named by the surface"
+			or: [if #outside != "" {#outside}]
+		},
 		for class, words in _className if !#again && !list.Contains(stage.differ, class) {
 			files: #diff.sets[class]
 			why:   "\(words) may not change at \(stage.name)"
-			or: ["set them aside with `git stash -u`"]
+			or: [if class == "source" {"keep a copy of them until \(stage.name) is proved"}]
 		},
 		for class in stage.frozen if #index > 0 let before = #stages[#index-1] {
 			files: #diff.since[class]
@@ -39,20 +44,63 @@ _Breaches: {
 
 // What is wrong with the result of one of a stage's commands.
 _Faults: {
-	#what:    string
-	#result:  _
-	#claimed: _
-	#expect:  string
+	#what:   string
+	#result: _
+	#diff:   _
+	#stages: _
+	#index:  int
+	#expect: string
 
-	let miss = (#Miss & {result: #result, want: #claimed.want, expect: #expect}).out
+	let stage = #stages[#index]
+	let tests = #result.tests
+	let the = "the \(*_commandName[#what] | #what)"
+	let miss = (#Miss & {result: #result, want: stage.want, expect: #expect}).out
+	let output = (#Output & {result: #result}).out
+	let redo = [for i, s in #stages if i < #index && s.again {", or step `\(s.name)` again"}, ""][0]
+	let steered = [
+		if !list.Contains(stage.differ, "tests") {#diff.sets.steering.text},
+		if list.Contains(stage.frozen, "tests") {#diff.since.steering.text},
+		"",
+	][0]
+	let failure = [
+		if tests.absent != "" {"\(the) names \(tests.absent), which does not exist; write the test first\(output)"},
+		if #diff.sets.tests.text == "" && tests.failing.count == 0 && (_Idle & {#result: ran}).out {
+			"\(the) ran no tests, and none has changed; write the test first\(output)"
+		},
+		if #expect == "" && !tests.fresh && #result.output != "" {
+			let why = [
+				if tests.red.count > 0 && tests.crashed {"its tests crash or do not build"},
+				if tests.red.count > 0 {"no test fails that does not fail at the base"},
+				"it names no test that fails",
+			][0]
+			"\(the) \(#result.ending), but \(why); " +
+			"if that is the failure you meant, step `\(stage.name)` with expect= and some text of it\(output)"
+		},
+	]
+	let ran = #result
 	lines: [
 		if len(#result.modified) > 0 {
-			"files changed while the \(#what) ran: \(strings.Join(#result.modified, ", ")); " +
-			"delete any that are its output, and step `\(#claimed.name)` again"
+			"files changed while \(the) ran: \(strings.Join(#result.modified, ", ")); " +
+			"delete any that are its output, and step `\(stage.name)` again"
 		},
-		if miss != "" {"the \(#what) \(miss)\((#Output & {result: #result}).out)"},
+		if steered != "" && !tests.named && #result.ok && list.Contains(["check", "oracle", "own_oracle"], #what) {
+			"\(the) names no tests, so what can switch them off may not change: \(steered); undo those changes\(redo)"
+		},
+		if miss != "" {"\(the) \(miss)\(output)"},
+		if miss == "" && stage.want == "fail" for i, line in failure if i == 0 {line},
+		if tests.unproved.count > 0 {
+			"tests that were red did not run and pass in \(the): \(tests.unproved.text); make them run\(redo)"
+		},
+		if tests.skips.count > 0 {"new tests are skipped, and were never seen to fail: \(tests.skips.text)"},
+		if tests.unshown {"no test passed in \(the) that is new, or in a package or file whose tests have changed"},
+		if tests.lost.count > 0 {
+			"tests that passed at the base are gone or skipped: \(tests.lost.text); " +
+			"bring them back, or step `\(stage.name)` with retire=NAME reason=…"
+		},
 	]
 }
+
+_commandName: own_oracle: "task's own oracle"
 
 // Says that a worktree had to be made again.
 _Remade: {

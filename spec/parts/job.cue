@@ -14,6 +14,8 @@
 // The built-in lifecycle task uses them all.
 package parts
 
+import "github.com/machine/machine/spec/verify"
+
 // The change that is being made. Every fragment reads it as #job.
 #Job: {
 	// The main checkout, and the branch that the work is for.
@@ -40,6 +42,24 @@ package parts
 	known_red: [...string]
 	// Globs of files that are source, although they match tests or a command runs them.
 	source: [...string]
+	// A second suite, which runs after the oracle if #evidence.project is set.
+	own_oracle: *"" | string
+	// Whether tests may fail that fail at the base too.
+	tolerant: *false | bool
+	// Globs of the ignored files that a clean checkout borrows when there is no setup.
+	carry: *verify.Carry | [...string]
+
+	// The surface as the task gave it. A program of the check or oracle that it names literally is mixed.
+	declared: [...string]
+	// Globs of more files that are mixed as such a program is.
+	programs: [...string]
+	// Globs of files that are tests too, though the surface need not hold them.
+	usual: [...string]
+	// Globs of the other mixed files; see settings.proof.
+	manifests: [...string]
+	configs: [...string]
+	// Globs of the files that only a glob of declared which names them can change.
+	protected: [...string]
 }
 
 // What the fragments remember. Unify it with the lifecycle's vars.
@@ -48,8 +68,14 @@ Vars: {
 	prepared: *false | bool
 	// Globs of the scripts that the commands run. They count as tests.
 	scripts: [...string]
-	// Files that the commands made. They are never committed.
+	// Those of them that are mixed instead.
+	mixed_programs: [...string]
+	// Files that the commands made, and the SHA-256 that each had then. They are not committed.
 	created: [...string]
+	created_as: [string]: string
+	// The tests that the last step retired, and those that all steps have.
+	retiring: #Retirement
+	retirements: [...#Retirement]
 	// What the worker said that the failing output holds.
 	expect: *"" | string
 	// The proof of each stage, by its name.
@@ -62,6 +88,9 @@ Vars: {
 	// Why the work was stopped or sent back. A stage's instruction starts with it.
 	note: *"" | string
 
+	// The commit's message, and the status that git.merge gave for it then.
+	forecast?: {message: string, merge: string, conflicts: string}
+
 	landing?: #Landing
 	cleanup?: #Cleanup
 }
@@ -73,5 +102,25 @@ Vars: {
 	at?:  string
 	// The text that the failure held.
 	expect?: string
-	runs: [...{name: string, command: string, exit: int, log: string}]
+	runs: [...{name: string, command: string, exit: int, log: string, borrowed?: string, tests?: #Seen}]
+	// Of the last stage: changed files that a person should know of, by kind, and the control.
+	files?: [string]: string
+	control?: {files: string, passed: bool}
 }
+
+// A part of what the effect check gives as tests, with each list as its text.
+#Seen: {
+	named:     bool
+	passed:    int
+	base:      string
+	crashed:   bool
+	unasked:   bool
+	set:       string
+	red_list:  string
+	red:       string
+	retired:   string
+	tolerated: string
+	flaky:     string
+}
+
+#Retirement: {names: [...string], reason: *"" | string}

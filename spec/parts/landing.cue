@@ -32,7 +32,10 @@ Landing: {
 	merging: {
 		doc: "Tests the merge away from the main checkout, then fast-forwards."
 		let merged = do.merge.out
-		let miss = (#Miss & {result: do.oracle.out}).out
+		let suites = [for name in ["oracle", "own_oracle"] if do[name].out != _|_ {do[name].out}]
+		let latest = suites[len(suites)-1]
+		let miss = (#Miss & {result: latest}).out
+		let earlier = [for _, proof in #vars.evidence for r in proof.runs if r.tests != _|_ {r}]
 		let facts = {
 			merge:     merged.status
 			onto:      merged.onto
@@ -44,8 +47,8 @@ Landing: {
 				if do.oracle.out != _|_ if miss == "" {"passing"},
 				"failing",
 			][0]
-			failing: *do.oracle.out.failing | []
-			output: *do.oracle.out.output | ""
+			failing: *latest.failing | []
+			output: *latest.output | ""
 		}
 		let back = {
 			#outcome: string
@@ -81,28 +84,38 @@ Landing: {
 					},
 				]
 			}
-			oracle: {
-				effect: "check"
-				when:   list.Contains(#land.retest, merged.status) && #job.oracle != ""
-				with: {
-					(#Check & {settings: #settings, vars: #vars}).out
-					command:  #job.oracle
-					dir:      #job.main
-					tree:     merged.commit
-					away:     true
-					setup:    #job.setup
-					tolerate: #job.known_red
+			for name, line in {oracle: #job.oracle, own_oracle: #job.own_oracle} {
+				(name): {
+					effect: "check"
+					after: {oracle: "merge", own_oracle: "oracle"}[name]
+					when: list.Contains(#land.retest, merged.status) && line != ""
+					with: {
+						(#Check & {settings: #settings, vars: #vars}).out
+						(#Clean & {job: #job, settings: #settings, base: merged.onto}).out
+						command:  line
+						dir:      #job.main
+						tree:     merged.commit
+						away:     true
+						tolerate: #job.known_red
+						against: {
+							base:     merged.onto
+							tolerate: #job.tolerant
+							named: len([for r in earlier if r.command == line && r.tests.named {r}]) > 0
+							red: list: [for r in earlier if r.tests.red_list != "" {r.tests.red_list}, ""][0]
+						}
+					}
+					then: [back & {
+						when:     miss != ""
+						to:       #land.red
+						#outcome: "red"
+						#why:     "merged with \(#job.into), the oracle \(miss); " +
+							"merge \(#job.into) in the worktree, and make it pass"
+					}]
 				}
-				then: [back & {
-					when:     miss != ""
-					to:       #land.red
-					#outcome: "red"
-					#why:     "merged with \(#job.into), the oracle \(miss); " +
-						"merge \(#job.into) in the worktree, and make it pass"
-				}]
 			}
 			land: {
 				effect: "git.land"
+				after:  "own_oracle"
 				with: {dir: #job.main, branch: #job.into, from: merged.onto, to: merged.commit}
 			}
 		}

@@ -13,6 +13,8 @@ Vars: {
 	surface: [...string]
 	tests: [...string]
 	source: [...string]
+	// A file that is both the check's and all that there is to change.
+	mixed: [...string]
 	oracle: *"" | string
 	known_red: [...string]
 }
@@ -44,6 +46,13 @@ Reading: {
 				globs: tests: [for glob in policy.tests {"`\(glob)`"}]
 			}
 		}
+		inline: {
+			effect: "doc.paths"
+			with: {
+				files: check: [for name in contract.check.files {"`\(name)`"}]
+				globs: inline: [for _, language in policy.proof.inline for glob in language.files {"`\(glob)`"}]
+			}
+		}
 		yaml: {effect: "doc.yaml", with: path: config}
 		checkLine: {
 			effect: "shell.programs"
@@ -59,6 +68,15 @@ Reading: {
 	let types = [for type, _ in policy.pairs {type}]
 	let others = [for name in contract.surface if !list.Contains(contract.check.files, name) {name}]
 	let otherTests = [for name in do.tests.out.matched if list.Contains(others, name) {name}]
+
+	// A check's file holds production code too if it has inline tests, or there is no other file to change.
+	let unusual = [for name in contract.check.files if !list.Contains(do.tests.out.matched, name) {name}]
+	let split = [for name in unusual if list.Contains(do.inline.out.matched, name) {name}]
+	let sole = [
+		if len(others) == 0 && contract.type != "characterization"
+		for name in unusual if !list.Contains(split, name) && list.Contains(contract.surface, name) {name},
+	]
+	let pure = [for name in contract.check.files if !list.Contains(list.Concat([split, sole]), name) {name}]
 	#found: {
 		// Why the task, or the oracle, cannot be used.
 		task_faults: [
@@ -88,7 +106,8 @@ Reading: {
 			oracle:    suite.command
 			known_red: suite.known_red
 			surface: (_exactly & {#files: contract.surface}).globs
-			tests: (_exactly & {#files: list.Concat([contract.check.files, otherTests])}).globs
+			tests: (_exactly & {#files: list.Concat([pure, otherTests])}).globs
+			mixed: (_exactly & {#files: sole}).globs
 			// A script that is all there is to change cannot be frozen as a test.
 			source: [
 				if len(others) == 1 && contract.type != "characterization"
@@ -102,4 +121,21 @@ Reading: {
 _exactly: {
 	#files: [...string]
 	globs: [for file in #files {regexp.ReplaceAll(#"[\[{}?]"#, file, #"\$0"#)}]
+}
+
+// What a task adds to parts.#Job. A characterization edits only tests, so no file of it is mixed.
+#Classing: {
+	settings: _
+	vars:     _
+	out: {
+		surface: vars.surface
+		source:  vars.source
+		tests:   vars.tests
+		carry:   settings.carry
+		let mixes = vars.task.type != "characterization"
+		programs: vars.mixed
+		declared: [if mixes for glob in vars.surface {glob}]
+		manifests: [if mixes for glob in settings.proof.manifests {glob}]
+		configs: [if mixes for glob in settings.proof.configs {glob}]
+	}
 }

@@ -24,12 +24,16 @@ Settings: {
 
 	// Shell lines that a stage may run, besides the task's own "check" and "oracle".
 	commands: [string]: string
+	commands: {
+		check?:  error("this name is taken; to set the check of every task, use settings.check")
+		oracle?: error("this name is taken; to set the suite of every task, use settings.oracle")
+	}
 	modes: [string]: stages: [...{run: [...or(["check", "oracle", for name, _ in commands {name}])]}]
 }
 
 #Mode: stages: [#Stage, ...#Stage]
 
-// Files that a task may change are "tests" or "source". A script that a command runs is a test.
+// A script that a command runs is a test. Mixed files, which are both, may change at any stage.
 #Class: "tests" | "source"
 
 #Stage: {
@@ -38,7 +42,7 @@ Settings: {
 	// What the worker is asked to do.
 	instruct: string
 	// The commands to run, in order, and how each must end.
-	// A failure counts only if its output holds the text that was expected.
+	// A failure counts only if a test fails anew, or its output holds the text that was expected.
 	run: *["check"] | [string, ...string]
 	want: *"pass" | "fail"
 	// The files that may differ from the base, and those of which one must.
@@ -49,6 +53,9 @@ Settings: {
 	// Whether it can be claimed again later. It is then proved on the files in differ alone,
 	// away from the worktree.
 	again: *false | bool
+	// For the last stage of a mode with no failure: what follows if the check still passes with
+	// the changed production code destroyed. The gate is told, or the stage is refused.
+	control: *"tell" | "refuse"
 }
 
 _red: {
@@ -80,6 +87,7 @@ _preserved: {
 	run: ["check", "oracle"]
 	differ: ["source"]
 	needs: ["source"]
+	control: "refuse"
 }
 
 _characterized: {

@@ -1,15 +1,11 @@
-// Package commands runs programs and checks, and finds the scripts that a shell line runs.
+// Package commands runs programs, and finds the scripts that a shell line runs.
 package commands
 
-import (
-	"github.com/machine/machine/effects/internal/intent"
-	"github.com/machine/machine/machine"
-)
+import "github.com/machine/machine/machine"
 
 // Handlers returns the effects of this package by name.
 func Handlers() map[string]machine.Handler {
 	return map[string]machine.Handler{
-		"check":          intent.Keeping(check),
 		"exec":           machine.Func(execProgram),
 		"shell.programs": machine.Func(shellPrograms),
 	}

@@ -21,6 +21,7 @@ type programsArgs struct {
 
 type programsResult struct {
 	Files   []string `json:"files"`
+	Named   []string `json:"named,omitempty"`
 	Problem string   `json:"problem"`
 }
 
@@ -30,18 +31,20 @@ func shellPrograms(_ context.Context, _ machine.Request, with programsArgs) (pro
 	for _, line := range with.Lines {
 		finder.Dir = "."
 		if err := finder.Line(line); err != nil {
-			return programsResult{[]string{}, fmt.Sprintf("%q is not a valid shell line: %v", line, err)}, nil
+			return programsResult{Files: []string{}, Problem: fmt.Sprintf("%q is not a valid shell line: %v", line, err)}, nil
 		}
 	}
-	slices.Sort(finder.globs)
-	return programsResult{Files: slices.Compact(finder.globs)}, nil
+	all := append(finder.globs, finder.named...)
+	slices.Sort(all)
+	slices.Sort(finder.named)
+	return programsResult{Files: slices.Compact(all), Named: slices.Compact(finder.named)}, nil
 }
 
 // A scriptFinder follows cd, wrappers and interpreters to the scripts that they run.
 type scriptFinder struct {
 	programsArgs
 	shellwalk.Walker
-	globs []string
+	globs, named []string
 }
 
 func (f *scriptFinder) statement(s shellwalk.Statement) {
@@ -111,7 +114,7 @@ func (f *scriptFinder) interpret(program string, args []string) {
 func (f *scriptFinder) script(name string) {
 	file := path.Join(f.Dir, name)
 	if name != "" && !path.IsAbs(name) && file != "." && filepath.IsLocal(file) {
-		f.globs = append(f.globs, strings.NewReplacer(`\`, `\\`, "[", `\[`, "{", `\{`, "}", `\}`).Replace(file))
+		f.named = append(f.named, strings.NewReplacer(`\`, `\\`, "[", `\[`, "{", `\{`, "}", `\}`).Replace(file))
 	}
 }
 

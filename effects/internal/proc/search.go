@@ -129,8 +129,9 @@ func (s *Search) search(lines []byte) {
 	for _, p := range s.tallies {
 		p.candidates(lines, func(line []byte) {
 			for i, group := range p.FindSubmatch(line) {
-				if n, err := strconv.Atoi(string(group)); err == nil && p.SubexpNames()[i] != "" {
-					s.Sums[p.SubexpNames()[i]] += n
+				if name := p.SubexpNames()[i]; name != "" {
+					n, _ := strconv.Atoi(string(group)) // An empty group is none.
+					s.Sums[name] += n
 				}
 			}
 		})

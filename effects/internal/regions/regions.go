@@ -18,6 +18,7 @@ type Language struct {
 	Texts    Pattern  `json:"texts"`
 	Comments Pattern  `json:"comments"`
 	Links    Pattern  `json:"links"`
+	Examples Pattern  `json:"examples"`
 }
 
 // A Pattern is a regular expression, which is compiled only when a file needs it.
@@ -35,10 +36,11 @@ func For(languages []Language, file string) *Language {
 
 // A File is source text, taken apart.
 type File struct {
-	text    string
-	code    string // the text with comments as spaces, and literals as quotation marks
-	regions []region
-	links   []string
+	text     string
+	code     string // the text with comments as spaces, and literals as quotation marks
+	regions  []region
+	links    []string
+	examples []string // tests in comments, without white space
 }
 
 type region struct {
@@ -48,8 +50,8 @@ type region struct {
 
 // Split finds the test regions. Each runs from an opening to the end of the item that follows it.
 func (l *Language) Split(text string) (File, error) {
-	var res [3]*regexp.Regexp
-	for i, expr := range []Pattern{"(" + never(l.Comments) + ")|" + never(l.Texts), never(l.Opens), never(l.Links)} {
+	var res [4]*regexp.Regexp
+	for i, expr := range []Pattern{"(" + never(l.Comments) + ")|" + never(l.Texts), never(l.Opens), never(l.Links), never(l.Examples)} {
 		var err error
 		if res[i], err = regexp.Compile(string(expr)); err != nil {
 			return File{}, fmt.Errorf("read the patterns for inline tests: %w", err)
@@ -76,8 +78,14 @@ func (l *Language) Split(text string) (File, error) {
 		f.regions = append(f.regions, region{at[0], from, depth > 0})
 	}
 	f.links = res[2].FindAllString(f.outside(f.code), -1)
+	for _, example := range res[3].FindAllString(f.outside(text), -1) {
+		f.examples = append(f.examples, strings.Join(strings.Fields(example), ""))
+	}
 	return f, nil
 }
+
+// Text is the whole file.
+func (f File) Text() string { return f.text }
 
 func never(p Pattern) Pattern {
 	if p == "" {
@@ -137,7 +145,8 @@ func dense(text, code string) string {
 	return string(kept)
 }
 
-func (f File) tests() (tests []string) {
+// Tests gives the regions, without what a formatter may change.
+func (f File) Tests() (tests []string) {
 	for _, r := range f.regions {
 		tests = append(tests, dense(f.text[r.start:r.end], f.code[r.start:r.end]))
 	}
@@ -145,7 +154,17 @@ func (f File) tests() (tests []string) {
 }
 
 // SameTests reports whether two versions have the same tests.
-func (f File) SameTests(old File) bool { return slices.Equal(f.tests(), old.tests()) }
+func (f File) SameTests(old File) bool { return slices.Equal(f.Tests(), old.Tests()) }
+
+// SameExamples is SameTests for the tests in comments.
+func (f File) SameExamples(old File) bool { return slices.Equal(f.examples, old.examples) }
+
+// KeepsExamples reports whether f has every example that then has and first lacked.
+func (f File) KeepsExamples(then, first File) bool {
+	return !slices.ContainsFunc(then.examples, func(example string) bool {
+		return !slices.Contains(first.examples, example) && !slices.Contains(f.examples, example)
+	})
+}
 
 // NewLinks lists the declarations of other files that old lacks. New tests in a new file need one.
 func (f File) NewLinks(old File) []string {

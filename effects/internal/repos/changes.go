@@ -5,10 +5,12 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"github.com/machine/machine/effects/internal/git"
 	"github.com/machine/machine/effects/internal/intent"
+	"github.com/machine/machine/effects/internal/listing"
 	"github.com/machine/machine/machine"
 )
 
@@ -24,6 +26,11 @@ type changesArgs struct {
 		Base string `json:"base"`
 		Tree string `json:"tree"`
 	} `json:"since"`
+	Inline   *inlineArgs       `json:"inline"`
+	Outward  *outwardArgs      `json:"outward"`
+	Unwanted []string          `json:"unwanted"`
+	Most     int               `json:"most"`
+	Made     map[string]string `json:"made"`
 }
 
 type changesResult struct {
@@ -37,54 +44,129 @@ type changesResult struct {
 	Since   map[string]changeListing `json:"since"`
 	Lines   int                      `json:"lines"`
 	Stat    string                   `json:"stat"`
+	Inline  string                   `json:"inline,omitempty"`
+	Leaving string                   `json:"leaving,omitempty"`
+	Edited  []string                 `json:"edited,omitempty"`
+}
+
+// A comparer carries out one git.changes effect.
+type comparer struct {
+	changesArgs
+	repo *git.Repo
+	out  changesResult
+
+	crowd   crowd
+	crowded []string // new folders that were not read
 }
 
 func gitChanges(ctx context.Context, req machine.Request, with changesArgs) (changesResult, error) {
-	var out changesResult
-	changed, since, err := compare(ctx, req, with, &out)
+	c := &comparer{changesArgs: with, crowd: crowd{with.Sets, with.Unwanted, map[string]string{}}}
+	err := c.compare(ctx, req)
 	if err != nil {
-		out = changesResult{Missing: !git.Exists(req.Path(with.Dir))}
-		out.Problem, err = git.SplitProblem(err)
+		none := sortInto(with.Sets, nil).listings(0)
+		c.out = changesResult{Missing: !git.Exists(req.Path(with.Dir)), Paths: []string{}, Sets: none, Since: none}
+		c.out.Problem, err = git.SplitProblem(err)
 	}
-	out.Paths, out.Sets, out.Since = listChanges(changed).Paths, sortInto(with.Sets, changed), sortInto(with.Sets, since)
-	return out, err
+	return c.out, err
 }
 
-// compare fills in the ids and sizes of out, and lists the changed files.
-func compare(ctx context.Context, req machine.Request, with changesArgs, out *changesResult) (changed, since []git.Change, err error) {
-	if err := with.Ignore.Validate(); err != nil {
-		return nil, nil, err
+func (c *comparer) compare(ctx context.Context, req machine.Request) (err error) {
+	if err := c.Ignore.Validate(); err != nil {
+		return err
 	}
-	for _, name := range slices.Sorted(maps.Keys(with.Sets)) {
-		if err := with.Sets[name].Validate(); err != nil {
-			return nil, nil, err
+	for _, name := range slices.Sorted(maps.Keys(c.Sets)) {
+		if err := c.Sets[name].Validate(); err != nil {
+			return err
 		}
 	}
-	repo, err := intent.Repo(ctx, req, with.Dir)
-	if err == nil && with.Branch != "" {
-		err = repo.Require(ctx, req.Path(with.Dir), with.Branch)
+	c.repo, err = intent.Repo(ctx, req, c.Dir)
+	if err == nil && c.Branch != "" {
+		err = c.repo.Require(ctx, req.Path(c.Dir), c.Branch)
 	}
 	if err == nil {
-		err = findEnds(ctx, repo, with, out)
+		err = c.findEnds(ctx)
 	}
 	if err == nil {
-		err = intent.KeepTree(ctx, req, repo, out.Tree)
+		err = intent.KeepTree(ctx, req, c.repo, c.out.Tree)
 	}
 	if err == nil {
-		out.Stat, out.Lines, err = repo.Stat(ctx, out.Base, out.Tree)
+		c.out.Stat, c.out.Lines, err = c.repo.Stat(ctx, c.out.Base, c.out.Tree)
 	}
-	if err == nil && with.Since.Tree != "" {
-		since, err = changedSince(ctx, repo, with, out)
+	if err == nil {
+		err = c.listChanged(ctx)
 	}
+	if err == nil {
+		err = c.listSince(ctx)
+	}
+	return err
+}
+
+func (c *comparer) listChanged(ctx context.Context) error {
+	changed, err := c.repo.Diff(ctx, c.out.Base, c.out.Tree)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	changed, err = repo.Diff(ctx, out.Base, out.Tree)
-	return changed, since, err
+	sets := sortInto(c.Sets, changed)
+	if c.Inline != nil {
+		both, err := sets.splitInline(ctx, c.repo, *c.Inline, func(r revision) bool {
+			return r.after.SameRest(r.before) && !r.after.SameExamples(r.before)
+		})
+		if c.out.Inline = listChanges(both, 0).Text; err != nil {
+			return err
+		}
+	}
+	c.crowd.addTo(sets, c.crowded)
+	c.out.Paths, c.out.Sets = listChanges(changed, c.Most).Paths, sets.listings(c.Most)
+	for _, path := range slices.Sorted(maps.Keys(c.Made)) {
+		inSet := !slices.ContainsFunc(c.Unwanted, func(name string) bool { return c.Sets[name].Has(path) })
+		if inSet && !slices.Contains([]string{"", c.Made[path]}, git.Digest(filepath.Join(c.repo.Root, path))) {
+			c.out.Edited = append(c.out.Edited, path)
+		}
+	}
+	if c.Outward != nil {
+		var found []string
+		found, err = leaving(ctx, c.repo, *c.Outward, changed)
+		c.out.Leaving = listing.Text(found, listing.Few)
+	}
+	return err
+}
+
+func (c *comparer) listSince(ctx context.Context) (err error) {
+	var since []git.Change
+	if c.Since.Tree != "" {
+		if since, err = c.changedSince(ctx); err != nil {
+			return err
+		}
+	}
+	sets := sortInto(c.Sets, since)
+	if c.Inline != nil && len(sets[c.Inline.Code]) > 0 {
+		var dropped func(revision) bool
+		if dropped, err = c.droppedExamples(ctx); err == nil {
+			_, err = sets.splitInline(ctx, c.repo, *c.Inline, dropped)
+		}
+	}
+	c.out.Since = sets.listings(c.Most)
+	return err
+}
+
+// droppedExamples gives a test for whether a file has lost an example that the earlier work wrote.
+// Its other examples follow the code that they document.
+func (c *comparer) droppedExamples(ctx context.Context) (func(revision) bool, error) {
+	earlier, err := c.repo.Diff(ctx, c.Since.Base, c.Since.Tree)
+	if err != nil {
+		return nil, err
+	}
+	revisions, err := readRevisions(ctx, c.repo, c.Inline.Languages, earlier)
+	return func(now revision) bool {
+		return slices.ContainsFunc(revisions, func(then revision) bool {
+			return then.Path == now.Path && !now.after.KeepsExamples(then.after, then.before)
+		})
+	}, err
 }
 
 // findEnds works out the two things to compare.
-func findEnds(ctx context.Context, repo *git.Repo, with changesArgs, out *changesResult) (err error) {
+func (c *comparer) findEnds(ctx context.Context) (err error) {
+	repo, with, out := c.repo, c.changesArgs, &c.out
 	if out.Head, err = repo.MustCommit(ctx, "HEAD"); err != nil {
 		return err
 	}
@@ -119,17 +201,18 @@ func findEnds(ctx context.Context, repo *git.Repo, with changesArgs, out *change
 		}
 		return err
 	}
-	f, err := repo.Fingerprint(ctx, git.View{Ignore: with.Ignore, Base: base})
+	f, err := repo.Fingerprint(ctx, git.View{Ignore: with.Ignore, Base: base, Crowding: c.crowd.has})
 	if err == nil && len(f.Nested) > 0 {
 		return git.Problem(fmt.Sprintf("no commit here can hold the work in the inner repository %s; commit it there and `git add` it, or remove it",
 			listPaths(slices.Collect(maps.Keys(f.Nested))).Text))
 	}
-	out.Tree = f.Tree
+	out.Tree, c.crowded = f.Tree, f.New
 	return err
 }
 
 // changedSince leaves out what only came with a newer base: files that the work has never touched.
-func changedSince(ctx context.Context, repo *git.Repo, with changesArgs, now *changesResult) ([]git.Change, error) {
+func (c *comparer) changedSince(ctx context.Context) ([]git.Change, error) {
+	repo, with, now := c.repo, c.changesArgs, c.out
 	then, err := repo.Tree(ctx, with.Since.Tree)
 	if err != nil {
 		return nil, err
@@ -153,12 +236,4 @@ func changedSince(ctx context.Context, repo *git.Repo, with changesArgs, now *ch
 		}
 	}
 	return slices.DeleteFunc(since, func(c git.Change) bool { return !touched[c.Path] }), nil
-}
-
-func sortInto(sets map[string]git.Paths, changes []git.Change) map[string]changeListing {
-	sorted := map[string]changeListing{}
-	for name, set := range sets {
-		sorted[name] = listChanges(slices.DeleteFunc(slices.Clone(changes), func(c git.Change) bool { return !set.Has(c.Path) }))
-	}
-	return sorted
 }

@@ -24,6 +24,7 @@ type checkoutResult struct {
 	MainBranch string `json:"main_branch"`
 	MainHead   string `json:"main_head"`
 	Busy       string `json:"busy"`
+	Empty      string `json:"empty,omitempty"`
 }
 
 func gitCheckout(ctx context.Context, req machine.Request, with checkoutArgs) (checkoutResult, error) {
@@ -42,6 +43,17 @@ func gitCheckout(ctx context.Context, req machine.Request, with checkoutArgs) (c
 	if out.Branch, out.Head, err = position(ctx, repo); err != nil {
 		return out, err
 	}
+	submodules, err := repo.Submodules(ctx)
+	if err != nil {
+		return out, err
+	}
+	var empty []string
+	for _, s := range submodules {
+		if !repo.Filled(s) {
+			empty = append(empty, s.Path)
+		}
+	}
+	out.Empty = listPaths(empty).Text
 	if out.MainBranch, out.MainHead = out.Branch, out.Head; main != repo {
 		out.MainBranch, out.MainHead, err = position(ctx, main)
 	}
@@ -74,34 +86,6 @@ func gitFingerprint(ctx context.Context, req machine.Request, with fingerprintAr
 	}
 	f, err := repo.Fingerprint(ctx, git.View{Ignore: with.Ignore})
 	return fingerprintResult{f.Tree, f.Head, f.Nested, f.Clean}, err
-}
-
-type graftArgs struct {
-	Dir  string    `json:"dir"`
-	Base string    `json:"base"`
-	From string    `json:"from"`
-	Take git.Paths `json:"take"`
-}
-
-type graftResult struct {
-	Tree string `json:"tree"`
-}
-
-func gitGraft(ctx context.Context, req machine.Request, with graftArgs) (out graftResult, err error) {
-	repo, err := intent.Repo(ctx, req, with.Dir)
-	if err := errors.Join(err, with.Take.Validate()); err != nil {
-		return out, err
-	}
-	base, err := repo.Tree(ctx, with.Base)
-	if err != nil {
-		return out, err
-	}
-	from, err := repo.Tree(ctx, with.From)
-	if err != nil {
-		return out, err
-	}
-	out.Tree, err = repo.Graft(ctx, base, from, with.Take.Has)
-	return out, err
 }
 
 type ancestryArgs struct {

@@ -1,27 +1,35 @@
 package repos
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/machine/machine/effects/internal/git"
+	"github.com/machine/machine/effects/internal/listing"
 )
 
 type changeListing struct {
 	pathListing
-	Added []string `json:"added"`
+	Added   []string `json:"added"`
+	Deleted []string `json:"deleted,omitempty"`
 }
 
-func listChanges(changes []git.Change) changeListing {
-	paths, added := []string{}, []string{}
+// listChanges keeps the first of each list, if most is not 0. The text speaks of all.
+func listChanges(changes []git.Change, most int) changeListing {
+	paths, list := []string{}, changeListing{Added: []string{}}
 	for _, c := range changes {
 		if paths = append(paths, c.Path); c.Added {
-			added = append(added, c.Path)
+			list.Added = append(list.Added, c.Path)
+		} else if c.Deleted {
+			list.Deleted = append(list.Deleted, c.Path)
 		}
 	}
-	return changeListing{listPaths(paths), added}
+	list.pathListing = listPaths(paths)
+	for _, names := range []*[]string{&list.Paths, &list.Added, &list.Deleted} {
+		if most > 0 && len(*names) > most {
+			*names = (*names)[:most]
+		}
+	}
+	return list
 }
 
 type pathListing struct {
@@ -30,18 +38,5 @@ type pathListing struct {
 }
 
 func listPaths(paths []string) pathListing {
-	const most = 100
-	list := pathListing{Paths: append([]string{}, paths...)}
-	slices.Sort(list.Paths)
-	var words []string
-	for _, path := range list.Paths[:min(most, len(paths))] {
-		if quoted := strconv.Quote(path); len(quoted) != len(path)+2 || strings.ContainsAny(path, " ,") {
-			path = quoted
-		}
-		words = append(words, path)
-	}
-	if list.Text = strings.Join(words, ", "); len(paths) > most {
-		list.Text += fmt.Sprintf(" and %d more", len(paths)-most)
-	}
-	return list
+	return pathListing{append([]string{}, slices.Sorted(slices.Values(paths))...), listing.Files(paths)}
 }

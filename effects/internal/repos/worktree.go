@@ -21,10 +21,11 @@ type worktreeArgs struct {
 }
 
 type worktreeResult struct {
-	Problem string `json:"problem"`
-	Path    string `json:"path"`
-	Head    string `json:"head"`
-	Created bool   `json:"created"`
+	Problem    string `json:"problem"`
+	Path       string `json:"path"`
+	Head       string `json:"head"`
+	Created    bool   `json:"created"`
+	Submodules bool   `json:"submodules,omitempty"`
 }
 
 func gitWorktree(ctx context.Context, req machine.Request, with worktreeArgs) (out worktreeResult, err error) {
@@ -47,6 +48,7 @@ func gitWorktree(ctx context.Context, req machine.Request, with worktreeArgs) (o
 	}
 	if err == nil {
 		out.Head, err = main.Tip(ctx, with.Branch)
+		out.Submodules = git.Exists(filepath.Join(out.Path, ".gitmodules"))
 	}
 	out.Problem, err = git.SplitProblem(err)
 	return out, err

@@ -32,6 +32,8 @@ settings: {
 	// A target fails if a line of its output matches no_tests and none matches some_tests.
 	no_tests:   verify.Settings.no_tests
 	some_tests: verify.Settings.some_tests
+	// How targets are run, and asked for the names of their tests.
+	proof: {for key in ["env", "neutral", "names"] {(key): verify.Settings.proof[key]}}
 	// The shell line with which drive works a stage.
 	workers: {
 		default?: string

@@ -25,6 +25,7 @@ _runTargets: {
 			ignore:  _ignore
 			timeout: settings.target_timeout
 			patterns: {none: settings.no_tests, some: settings.some_tests}
+			settings.proof
 		}
 	}
 	let result = do.check.out
@@ -33,7 +34,9 @@ _runTargets: {
 		{
 			let faults = [
 				if !result.ok {result.ending},
-				if result.matched.none && !result.matched.some {"ran no tests"},
+				if result.tests.idle || result.tests.passed == 0 && result.matched.none && !result.matched.some {
+					"ran no tests"
+				},
 				if len(result.modified) > 0 {"changed \(strings.Join(result.modified, ", ")) as it ran"},
 			]
 			let hit = [for id in #ids if list.Contains(vars.plans[id].verification_targets, target) {id}]

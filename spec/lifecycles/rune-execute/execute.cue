@@ -97,9 +97,7 @@ _job: {
 	oracle:    vars.oracle
 	setup:     settings.setup
 	known_red: vars.known_red
-	surface:   vars.surface
-	source:    vars.source
-	tests:     vars.tests
+	(rune.#Classing & {"settings": settings, "vars": vars}).out
 }
 
 // The arguments of git.changes for the executor's own work, which a diagnosis is no part of.

@@ -21,8 +21,14 @@ states: [=~"\\.proved$"]: {
 			fields: [
 				{verification: vars.task.verification},
 				{(stage): "confirmed \(_today) - \(exits)"},
-				if proof.expect != _|_ {"\(stage)_expect": proof.expect},
+				if (*proof.expect | "") != "" {"\(stage)_expect": proof.expect},
 				for r in proof.runs {"\(stage)_\(r.name)": r.command},
+				for kind in ["red", "retired", "flaky"]
+				let texts = [for r in proof.runs if r.tests[kind] != "" {r.tests[kind]}]
+				if len(texts) > 0 {"\(stage)_\(kind)_tests": strings.Join(texts, ", ")},
+				if len([for r in proof.runs if r.tests.retired != "" {r}]) > 0 {
+					"\(stage)_retired_because": strings.Join([for r in vars.retirements {r.reason}], "; ")
+				},
 				{"\(stage)_exit": proof.runs[0].exit},
 				{"\(stage)_base": proof.base},
 				{"\(stage)_tree": proof.tree},

@@ -31,6 +31,7 @@ states: recovering: {
 				upstream: vars.into
 				ignore:   _ignore
 				sets: (parts.#Classes & {job: _job, "vars": vars}).out
+				inline: (parts.#Inline & {"settings": settings}).out
 
 				// It is a problem if git no longer has this tree.
 				for i, r in observed if i == len(observed)-1 {since: {base: r.base, tree: r.tree}}

@@ -9,11 +9,11 @@ import (
 
 states: testing: {
 	doc: "Runs the check, runs it without the change, and runs the oracle."
-	let probing = settings.probe && len(_stages) > 1
+	let probing = settings.probe && len(_stages) > 1 && !vars.inseparable
 	let shared = {
 		dir:     _files.worktree
 		timeout: settings.timeout
-		patterns: {none: settings.no_tests, some: settings.some_tests}
+		(parts.#Reading & {"settings": settings}).out
 		failures: settings.failures
 	}
 	let suite = {shared, command: vars.oracle, tree: vars.commit, tolerate: vars.known_red, ignore: _ignore}
@@ -59,17 +59,31 @@ states: testing: {
 		before: {
 			effect: "git.graft"
 			when:   probing
-			with: {dir: _main, base: vars.base, from: vars.commit, take: paths: vars.early}
+			with: {
+				dir:  _main
+				base: vars.base
+				from: vars.commit
+				take: paths: vars.early
+				if list.Contains(_stages[0].differ, "tests") {
+					inline: {languages: (parts.#Inline & {"settings": settings}).out.languages, of: globs: vars.surface}
+				}
+			}
 		}
 		probe: {
 			effect: "check"
 			when:   probing
-			with: {shared, command: vars.task.check.command, tree: before.out.tree, away: true, setup: settings.setup}
+			with: {
+				shared
+				(parts.#Clean & {job: _job, "settings": settings, base: vars.base}).out
+				command: vars.task.check.command
+				tree:    before.out.tree
+				away:    true
+			}
 
 			// A probe that neither passes nor fails says nothing.
 			let want = _stages[0].want
 			then: [_fail & {
-				when: probe.out.outcome == {pass: "failed", fail: "passed"}[want]
+				when: {pass: probe.out.outcome == "failed", fail: probe.out.outcome == "passed" && probe.out.ok}[want]
 				#criterion: "without the change, the check must \(want)"
 				#why:       "there it \(probe.out.ending)"
 				set: {known, verdict: evidence: probe.out.output}

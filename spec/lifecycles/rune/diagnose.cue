@@ -52,6 +52,8 @@ states: unopened: {
 states: diagnosed: {
 	doc: "Records the diagnosis."
 	let proof = vars.evidence.reproduced
+	let failing = proof.runs[0].tests.red
+	let seen = [if proof.expect != "" {", printing: \(proof.expect)"}, if failing != "" {", failing \(failing)"}, ""][0]
 	do: {
 		litter: _findLitter
 		sweep: _sweep & {#litter: litter.out}
@@ -66,7 +68,7 @@ states: diagnosed: {
 					{check_file: strings.Join(vars.task.check.files, ", ")},
 					{check_command: vars.task.check.command},
 					if vars.task.check.assert != "" {assertion: vars.task.check.assert},
-					{red: "confirmed — the check exits \(proof.runs[0].exit), printing: \(proof.expect)"},
+					{red: "confirmed — the check exits \(proof.runs[0].exit)\(seen)"},
 					{boundary: vars.cause.boundary},
 					{root_cause: vars.cause.root_cause},
 					{diagnosis_base_commit: proof.base},

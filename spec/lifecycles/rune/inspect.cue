@@ -14,6 +14,8 @@ states: inspecting: {
 	let task = vars.task
 	let bug = task.type == "bug"
 	let mitigation = task.remediation == "mitigation"
+	let named = [for file in *do.scripts.out.named | [] if list.Contains(_job.declared, file) {file}]
+	let found = {scripts: do.scripts.out.files, mixed_programs: list.Concat([vars.mixed, named])}
 	do: {
 		log: {effect: "doc.records", with: path: _files.progress}
 		record: {effect: "doc.records", with: path: _files.verify}
@@ -32,7 +34,8 @@ states: inspecting: {
 				dir:  _main
 				base: vars.base
 				tree: vars.commit
-				sets: (parts.#Classes & {job: _job, "vars": scripts: do.scripts.out.files}).out
+				sets: (parts.#Classes & {job: _job, "vars": found}).out
+				inline: (parts.#Inline & {"settings": settings}).out
 			}
 		}
 		inCommit: {effect: "git.ancestry", when: bug, with: {dir: _main, ancestor: vars.diagnosis, commit: vars.commit}}
@@ -109,7 +112,11 @@ states: inspecting: {
 			to: "testing"
 			set: {
 				stat: diff.stat
-				early: list.Concat([for class in _stages[0].differ {diff.sets[class].paths}])
+				early: [
+					for class in _stages[0].differ for file in diff.sets[class].paths
+					if class == "source" || !list.Contains(diff.sets.source.paths, file) {file},
+				]
+				inseparable: diff.sets.programs.text != ""
 				ticks: [for block in progress.current if (block.tick & string) != _|_ {block.tick}]
 			}
 		},

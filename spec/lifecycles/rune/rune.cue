@@ -77,6 +77,9 @@ vars: {
 	ticks: [...string]
 	seen: [string]: string
 
+	// Whether a changed file is both the check and the change, so that neither can be tried alone.
+	inseparable: *false | bool
+
 	// What is about to be recorded.
 	verdict?: #Verdict
 	setback?: #Setback
@@ -122,9 +125,7 @@ _job: {
 	oracle:    vars.oracle
 	setup:     settings.setup
 	known_red: vars.known_red
-	surface:   vars.surface
-	source:    vars.source
-	tests:     vars.tests
+	(rune.#Classing & {"settings": settings, "vars": vars}).out
 }
 
 states: parts.Worktree & parts.Evidence & parts.Commit & parts.Landing & parts.Cleanup & {

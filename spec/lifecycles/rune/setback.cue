@@ -55,11 +55,11 @@ states: unmerged: {
 			when:   unsure
 			with: {
 				(parts.#Check & {"settings": settings, "vars": vars}).out
+				(parts.#Clean & {job: _job, "settings": settings, base: trial.onto}).out
 				command:  vars.oracle
 				dir:      _main
 				tree:     trial.onto
 				away:     true
-				setup:    settings.setup
 				tolerate: vars.known_red
 			}
 			then: [redMain & {when: (parts.#Miss & {result: oracle.out}).out != ""}]

@@ -17,6 +17,7 @@ states: verifying: {
 		"probe: \(vars.seen.sensitivity_check); oracle: \(vars.seen.oracle_result).",
 		"- Read the check and the evidence in \(_files.progress). " +
 		"If the check would pass without the behaviour, or the red was for another reason, give vacuous=WHY.",
+		"- If that evidence retires a test that the task does not do away with, give vacuous=WHICH.",
 		if len(vars.ticks) > 0 {
 			"- Compare two of the ticked steps (\(strings.Join(vars.ticks, ", "))) with the diff. " +
 			"If one was not done, give false_tick=WHICH."

@@ -9,13 +9,27 @@ import (
 states: landing: {
 	gate: {
 		let since = vars.evidence[vars.proved].base
+		let account = parts.#Account & {stages: settings.modes[_mode].stages, "vars": vars}
+		let chooser = [if _project {"the project's"}, "the task's own choice"][0]
+		let forecast = vars.forecast
+		let merges = {
+			forward:   "fast-forwards \(vars.into)"
+			merged:    "merges with \(vars.into), which has moved; the oracle runs again first"
+			contained: "is in \(vars.into) already"
+			conflict:  "conflicts with \(vars.into) in \(forecast.conflicts)"
+			rewound:   "builds on a commit that \(vars.into) has lost"
+		}
 		ask: [
 			"Land \(run.id) on \(vars.into): \(input.title)",
+			strings.Replace("Type \(input.type), surface \(strings.Join(input.surface, " ")). ", "\n", "\\n", -1) +
+			"The suite is \(chooser).",
+			for line in account.unusual {"! \(line)"},
 			vars.stat,
-			for s in settings.modes[_mode].stages let proof = vars.evidence[s.name] for r in proof.runs {
-				let printing = *", printing: \(proof.expect)" | ""
-				strings.Replace("\(s.name): `\(r.command)` exits \(r.exit)\(printing)", "\n", "\\n", -1)
+			for line in account.shown {line},
+			if forecast.message != strings.TrimSpace(input.title) {
+				"Its message is not the title:\n  | \(strings.Replace(forecast.message, "\n", "\n  | ", -1))"
 			},
+			"It \(merges[forecast.merge]).",
 			"To read it: git diff \(strings.SliceRunes(since, 0, 12)) \(strings.SliceRunes(vars.commit, 0, 12))",
 		]
 		bind: {

@@ -16,6 +16,17 @@ initial: "locating"
 settings: {
 	verify.Settings
 
+	// The project's suite, and what prepares a fresh checkout. They run whatever a task gives.
+	oracle: *"" | string
+	setup:  *"" | string
+	// Defaults for a task's keys.
+	check: *"" | string
+	surface: [...string]
+	// Globs of the files that only a surface which names them can change.
+	protected: *verify.Protected | [...string]
+	// Globs of the ignored files that a clean checkout borrows when there is no setup.
+	carry: *verify.Carry | [...string]
+
 	// The folder for worktrees, from the main checkout. Default: NAME.worktrees beside it.
 	worktrees: *"" | string
 	// Whether the oracle runs in a fresh checkout even when landing is a fast-forward.
@@ -32,13 +43,27 @@ input: {
 	type!: or([for name, _ in settings.pairs {name}])
 	// One line: the commit's subject.
 	title!: =~"\\S"
-	// A shell line that tests this change.
-	check!: =~"\\S"
-	// Globs of the files that may change.
-	surface!: [string, ...string]
+	let usual = [if settings.check != "" {settings.check}, settings.oracle][0]
+	if usual == "" {
+		// A shell line that tests this change.
+		check!: =~"\\S"
+	}
+	if usual != "" {
+		// A shell line that tests this change.
+		check: *usual | =~"\\S"
+	}
+	if len(settings.surface) == 0 {
+		// Globs of the files that may change.
+		surface!: [string, ...string]
+	}
+	if len(settings.surface) > 0 {
+		// Globs of the files that may change.
+		surface: *settings.surface | [string, ...string]
+	}
+
 	// Globs of the tests. Default: settings.tests.
 	tests?: [...string]
-	// A shell line for the whole suite. Default: check.
+	// A shell line for the whole suite, which runs beside the project's. With neither, it is check.
 	oracle?: =~"\\S"
 	// A shell line that prepares a fresh checkout.
 	setup?: string
@@ -57,9 +82,10 @@ vars: {
 	worktree: *"" | string
 }
 
-_mode:   settings.pairs[input.type]
-_branch: "task/\(run.id)"
-_tests:  *input.tests | settings.tests
+_mode:    settings.pairs[input.type]
+_project: settings.oracle != ""
+_branch:  "task/\(run.id)"
+_tests:   *input.tests | settings.tests
 
 // A program that steps the run without the runtime may give no run.main.
 _main: *run.main | vars.main
@@ -78,12 +104,28 @@ _job: {
 	branch:   _branch
 	mode:     _mode
 	check:    input.check
-	oracle:   *input.oracle | input.check
-	setup:    *input.setup | ""
+	if !_project {oracle: *input.oracle | input.check}
+	if _project {
+		oracle: settings.oracle
+		own_oracle: [if (*input.oracle | oracle) != oracle {input.oracle}, ""][0]
+	}
+	let own = *input.setup | ""
+	setup: [
+		if settings.setup == "" || own == settings.setup {own},
+		if own == "" {settings.setup},
+		"(\n\(settings.setup)\n) && (\n\(own)\n)",
+	][0]
 	if input.expect != _|_ {expect: input.expect}
 	source: *input.source | []
 	surface: list.Concat([input.surface, _tests])
-	tests: _tests
+	tests:     _tests
+	declared:  input.surface
+	usual:     settings.tests
+	manifests: settings.proof.manifests
+	configs:   settings.proof.configs
+	protected: settings.protected
+	carry:     settings.carry
+	tolerant:  true
 }
 
 summary: {
@@ -113,10 +155,11 @@ states: parts.Worktree & parts.Evidence & parts.Commit & parts.Landing & parts.C
 	#evidence: {
 		now:     run.now
 		lead:    "Task \(run.id): \(input.title)"
-		outside: "abort and start a task with a wider surface"
+		outside: "abort and start a task whose surface names them"
+		project: _project
 		done:    "committing"
 	}
-	#commit: {message: input.title, tidy: true, done: "landing", refused: "reworking"}
+	#commit: {message: input.title, tidy: true, forecast: true, done: "landing", refused: "reworking"}
 	#land: {
 		commit:  vars.commit
 		base:    vars.evidence[vars.proved].base

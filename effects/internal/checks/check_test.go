@@ -1,10 +1,17 @@
-package commands
+package checks
 
 import (
+	"os"
 	"testing"
 
 	"github.com/machine/machine/effects/internal/effecttest"
+	"github.com/machine/machine/effects/internal/proc"
 )
+
+func TestMain(m *testing.M) {
+	proc.Init()
+	os.Exit(m.Run())
+}
 
 func TestCheckOutcomes(t *testing.T) {
 	g := effecttest.NewRepo(t, Handlers())

@@ -1,0 +1,206 @@
+package checks
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/machine/machine/effects/internal/git"
+	"github.com/machine/machine/effects/internal/intent"
+	"github.com/machine/machine/effects/internal/proc"
+	"github.com/machine/machine/effects/shellwalk"
+)
+
+// naming is the argument names.
+type naming struct {
+	Ask         bool              `json:"ask"`
+	ReportsOnly bool              `json:"reports_only"`
+	Runners     map[string]runner `json:"runners"`
+	Reports     []string          `json:"reports"`
+	Renames     []struct {
+		Match string `json:"match"`
+		With  string `json:"with"`
+	} `json:"renames"`
+	Tallies []string `json:"tallies"`
+}
+
+// A runner is asked for names through a variable.
+type runner struct {
+	Variable string   `json:"variable"`
+	Add      string   `json:"add"`
+	Afresh   string   `json:"afresh"`
+	Current  string   `json:"current"`
+	Needs    []string `json:"needs"`
+	Unless   string   `json:"unless"`
+	Reads    []string `json:"reads"`
+	Doubt    string   `json:"doubt"`
+	Noise    []string `json:"noise"`
+}
+
+// reportMark stands in a runner's request for the file that it is to write.
+const reportMark = "{report}"
+
+// A question is all that the runners are asked.
+type question struct {
+	env     []string
+	reports []string // the names of the files asked for
+	noise   []string
+	doubts  []*regexp.Regexp
+	set     []string // the variables that were set already
+}
+
+// alreadySet lists the runners' variables that the caller has set. They can narrow a suite.
+func (n *naming) alreadySet() (set []string) {
+	for _, r := range n.Runners {
+		if value := os.Getenv(r.Variable); value != "" {
+			set = append(set, r.Variable+"="+value)
+		}
+	}
+	return slices.Compact(sorted(set))
+}
+
+func (c *checker) ask(ctx context.Context, s site, o order) (q question, err error) {
+	if c.Names == nil {
+		return q, nil
+	}
+	if q.set = c.Names.alreadySet(); !c.Names.Ask {
+		return q, nil
+	}
+	values := map[string]string{}
+	for i, name := range slices.Sorted(maps.Keys(c.Names.Runners)) {
+		r := c.Names.Runners[name]
+		if r.Add == "" || len(r.Needs) > 0 && !slices.ContainsFunc(r.Needs, func(pattern string) bool { return holds(s.Root, pattern) }) {
+			continue
+		}
+		value, known := values[r.Variable]
+		if !known {
+			if value, known, err = c.current(ctx, s, r); err != nil {
+				return q, err
+			}
+		}
+		unless, err := optional(name, r.Unless)
+		if err != nil {
+			return q, err
+		}
+		if !known || unless != nil && unless.MatchString(value+"\n"+sources(o.command, s.Root, r.Reads)) {
+			continue
+		}
+		report := fmt.Sprintf("%d-%s", i, filepath.Base(name))
+		if strings.Contains(r.Add, reportMark) {
+			q.reports = append(q.reports, report)
+		}
+		file := `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(filepath.Join(c.files+ownFolder, report)) + `"`
+		if value += " " + strings.ReplaceAll(r.Add, reportMark, file); o.afresh {
+			value += " " + r.Afresh
+		}
+		values[r.Variable], q.noise = strings.TrimSpace(value), append(q.noise, r.Noise...)
+		if doubt, err := optional(name, r.Doubt); err != nil {
+			return q, err
+		} else if doubt != nil {
+			q.doubts = append(q.doubts, doubt)
+		}
+	}
+	for name, value := range values {
+		q.env = append(q.env, name+"="+value)
+	}
+	return q, nil
+}
+
+func optional(runner, expr string) (*regexp.Regexp, error) {
+	if expr == "" {
+		return nil, nil
+	}
+	re, err := regexp.Compile(expr)
+	if err != nil {
+		return nil, fmt.Errorf("read a pattern of the runner %s: %w", runner, err)
+	}
+	return re, nil
+}
+
+// current gives the value to add to, which a runner may keep in a file that the variable would hide.
+func (c *checker) current(ctx context.Context, s site, r runner) (value string, known bool, err error) {
+	if value = os.Getenv(r.Variable); value != "" || r.Current == "" {
+		return value, true, nil
+	}
+	var out bytes.Buffer
+	cmd := intent.Command(c.req, s.Root, c.Timeout, proc.Shell(r.Current)...)
+	cmd.Stdout = &out
+	res, err := proc.Run(ctx, cmd)
+	return strings.TrimSpace(out.String()), res.Exit == 0, err
+}
+
+// mayHaveSpoilt reports whether a run failed in a way that the question could explain.
+func (q question) mayHaveSpoilt(t *trial) bool {
+	if len(q.env) == 0 || t.outcome != "failed" && t.exit != brokenPipe {
+		return false
+	}
+	return slices.ContainsFunc(q.doubts, func(doubt *regexp.Regexp) bool { return doubt.MatchString(t.output) }) ||
+		t.exit == brokenPipe || t.tests.Named() && len(t.failing()) == 0
+}
+
+const brokenPipe = 128 + 13
+
+func holds(root, pattern string) (found bool) {
+	doublestar.GlobWalk(os.DirFS(root), pattern, func(string, fs.DirEntry) error {
+		found = true
+		return fs.SkipAll
+	})
+	return found
+}
+
+// sources gives a command with the text of the files that it names, and of some more.
+func sources(command, root string, files []string) string {
+	texts := []string{command}
+	for _, name := range slices.Concat(files, words(command)) {
+		if filepath.IsLocal(name) {
+			texts = append(texts, head(filepath.Join(root, name)))
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// head is the start of a plain file, or "".
+func head(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	text, _ := io.ReadAll(io.LimitReader(file, 64<<10))
+	return string(text)
+}
+
+func words(command string) (all []string) {
+	walker := shellwalk.Walker{Visit: func(s shellwalk.Statement) { all = append(all, s.Words...) }}
+	walker.Line(command) // The shell reports a fault in it.
+	return all
+}
+
+// absentFiles gives the test files that a command names and complains of, and that do not exist.
+func absentFiles(command, root string, tests git.Paths, output string) (absent []string) {
+	all := words(command)
+	if slices.Contains(all, "cd") {
+		return nil
+	}
+	for _, word := range all {
+		file, _, _ := strings.Cut(word, "::")
+		if file = filepath.Clean(file); filepath.IsLocal(file) && filepath.Ext(file) != "" && !strings.HasSuffix(file, "...") &&
+			!strings.ContainsAny(file, "*?=") && tests.Has(file) && strings.Contains(output, file) && !git.Exists(filepath.Join(root, file)) {
+			absent = append(absent, file)
+		}
+	}
+	return absent
+}

@@ -1,0 +1,86 @@
+package parts
+
+import (
+	"list"
+	"strings"
+)
+
+// What the proofs in vars.evidence show and leave open, as lines for a person.
+#Account: {
+	stages: _
+	vars:   _
+
+	let proofs = [for s in stages {stage: s, vars.evidence[s.name]}]
+	let last = proofs[len(proofs)-1]
+	let runs = [for r in last.runs if r.tests != _|_ {r}]
+	let reds = [for p in proofs if p.stage.want == "fail" for r in p.runs if r.tests != _|_ {r.tests}]
+	let reasons = strings.Join([for r in vars.retirements {r.reason}], "; ")
+	let files = *last.files | {}
+
+	let told = [
+		for p in proofs for r in p.runs {
+			let printing = [if (*p.expect | "") != "" {", printing: \(p.expect)"}, ""][0]
+			let count = [if (*r.tests.passed | 0) > 0 && p.stage.want == "pass" {" (\(r.tests.passed) passed)"}, ""][0]
+			"\(p.stage.name): `\(r.command)` exits \(r.exit)\(printing)\(count)"
+		},
+		for red in reds if red.red != "" && !red.crashed {"From red to green: \(red.red)"},
+		for red in reds if red.red != "" && red.crashed {"At red, tests crashed or did not build: \(red.red)"},
+		for r in runs if r.tests.red != "" {"Passing now, but never seen to fail by name: \(r.tests.red)"},
+		if last.control != _|_ if !last.control.passed {
+			"With \(last.control.files) destroyed the check fails, so it reads at least one of them."
+		},
+	]
+	let open = [
+		if last.control != _|_ if last.control.passed {
+			"Not shown to be tested: the check passes with \(last.control.files) destroyed."
+		},
+		for r in runs for line in [
+			if !r.tests.named {"Judged by exit status alone, as it names no tests: `\(r.command)`"},
+			if r.tests.named && r.tests.base == "nameless" {"No test was compared with the base, which names none."},
+			if r.tests.named && r.tests.base == "failed" {
+				"The base did not run all its tests, so one may have gone unnoticed."
+			},
+			if r.tests.retired != "" {"Retired: \(r.tests.retired) (\(reasons))"},
+			if r.tests.tolerated != "" {
+				"Tolerated, as they fail at the base too: \(r.tests.tolerated). " +
+				"What follows them in `\(r.command)` may not have run."
+			},
+			if r.tests.flaky != "" {"Flaky, having failed and then passed on these files: \(r.tests.flaky)"},
+			if r.tests.unasked {"Passed only on a second run, when not asked for names: `\(r.command)`"},
+			if r.tests.set != "" {"Run with the worker's \(r.tests.set)"},
+			if r.borrowed != _|_ {"The clean checkout borrowed from the worktree: \(r.borrowed)"},
+		] {line},
+		for kind, words in {
+			protected: "Protected files changed"
+			programs:  "Programs that the commands run changed"
+			mixed:     "Mixed files changed"
+			inline:    "Inline tests changed"
+			edited:    "Existing tests changed outside the surface"
+			leaving:   "Paths that leave the repository"
+		} if files[kind] != _|_ {"\(words): \(files[kind])"},
+	]
+
+	// What was shown, and what is unusual. Each is one line, whatever users' text it holds.
+	shown: [for line in told {strings.Replace(line, "\n", "\\n", -1)}]
+	unusual: [
+		for i, line in open if !list.Contains(list.Take(open, i), line) {strings.Replace(line, "\n", "\\n", -1)},
+	]
+}
+
+// What vars.evidence keeps of the changed files that a person should know of.
+_Noted: {
+	#diff: _
+	let sets = #diff.sets
+	let edited = [for file in sets.foreign.paths if !list.Contains(sets.foreign.added, file) {file}]
+	let mixed = [for file in sets.mixed.paths if !list.Contains(sets.programs.paths, file) {file}]
+	out: {
+		for kind, text in {
+			protected: sets.protected.text
+			programs:  sets.programs.text
+			"mixed":   strings.Join(mixed, ", ")
+			inline:    *#diff.inline | ""
+			"edited":  strings.Join(edited, ", ")
+			leaving:   *#diff.leaving | ""
+		} if text != "" {(kind): text}
+	}
+}

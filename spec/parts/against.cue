@@ -1,0 +1,78 @@
+package parts
+
+import "list"
+
+// What the tests of one of a stage's commands are compared with.
+_Against: {
+	#line: string
+
+	#lines:   _ // of all the stage's commands
+	#stages:  _
+	#index:   int
+	#diff:    _
+	#tests:   _
+	#retired: _
+
+	#given: _ // job, settings and vars
+
+	let job = #given.job
+	let fixtures = #given.settings.proof.fixtures
+	let want = #stages[#index].want
+	let earlier = [for i, s in #stages if i < #index {wants: s.want, #given.vars.evidence[s.name]}]
+	let reds = [for proof in earlier if proof.wants == "fail" {proof}]
+	out: {
+		base:   #diff.base
+		"want": want
+		if want == "fail" {
+			suite: job.oracle
+			tests: #tests
+		}
+		if want == "pass" {
+			tolerate: job.tolerant
+			named: list.Contains([
+				for proof in earlier for r in proof.runs if r.command == #line {*r.tests.named | false},
+			], true)
+			if list.Contains(#lines, job.oracle) {suite: job.oracle}
+			if #index == len(#stages)-1 && (#line == job.oracle || #line == job.own_oracle) {
+				whole: true
+				retire: [for r in #retired for name in r.names {name}]
+				deleted: [for file in *#diff.sets.tests.deleted | [] if file !~ fixtures {file}]
+			}
+
+			// A proof that was restored from a record has no runs, and so no names.
+			for i, proof in reds if i == len(reds)-1 {
+				red: {
+					tree:    proof.tree
+					prove:   #line == (*proof.runs[0].command | job.check)
+					list:    *proof.runs[0].tests.red_list | ""
+					crashed: *proof.runs[0].tests.crashed | true
+					changed: [for file in #diff.sets.tests.paths if file !~ fixtures {file}]
+				}
+			}
+		}
+	}
+}
+
+// What vars.evidence keeps of a command's result.
+_Kept: {
+	#name:   string
+	#result: _
+	let all = #result.tests
+	out: {
+		name:    #name
+		command: #result.command
+		exit:    #result.exit
+		log:     #result.log
+		if #result.borrowed != _|_ {borrowed: #result.borrowed}
+		tests: {
+			named:    all.named || all.red.count > 0
+			passed:   all.passed
+			base:     all.base
+			crashed:  all.crashed
+			unasked:  all.unasked
+			set:      all.set
+			red_list: all.red_list
+			for kind in ["red", "retired", "tolerated", "flaky"] {(kind): all[kind].text}
+		}
+	}
+}

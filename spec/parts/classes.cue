@@ -1,0 +1,52 @@
+package parts
+
+import "list"
+
+// The classes of files, for the sets of git.changes. A test outside the surface is in two.
+#Classes: {
+	job:  _
+	vars: _
+	let plain = list.Concat([job.tests, *job.usual | []])
+	let configs = *job.configs | []
+	let named = *vars.mixed_programs | []
+	let both = list.Concat([*job.manifests | [], configs, named])
+	let settled = list.Concat([plain, job.source])
+	out: {
+		outside: {globs: ["**"], except: job.surface}
+		tests: {globs: plain, any: [{globs: vars.scripts, except: both}], except: job.source}
+		source: {globs: job.surface, except: list.Concat([plain, vars.scripts, both]), spare: job.source}
+		mixed: {globs: both, except: settled}
+		// Of the mixed files: the programs, and what can switch tests off.
+		programs: {globs: named, except: settled}
+		steering: {globs: list.Concat([configs, vars.scripts]), except: list.Concat([named, job.source])}
+		// The protected files, and those of them that the surface does not name.
+		protected: globs: *job.protected | []
+		guarded: {globs: protected.globs, naming: *job.declared | []}
+		// Tests that the task did not say it would touch.
+		foreign: {globs: plain, except: *job.declared | []}
+	}
+}
+
+// For git.changes: moves a file between the classes source and tests by what has changed in it.
+#Inline: {
+	settings: _
+	out: {languages: [for _, language in settings.proof.inline {language}], code: "source", tests: "tests"}
+}
+
+// For git.graft: the files that a stage may change, without any production code that it may not.
+#Alone: {
+	settings: _
+	classes:  _
+	stage:    _
+	out: {
+		take: any: [
+			for class in stage.differ {classes[class]},
+			{globs: classes.mixed.globs, except: list.Concat([classes.mixed.except, classes.programs.globs])},
+		]
+		if list.Contains(stage.differ, "tests") {
+			inline: {languages: [for _, language in settings.proof.inline {language}], of: classes.source}
+		}
+	}
+}
+
+_className: {tests: "tests and their scripts", source: "production code"}

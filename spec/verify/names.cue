@@ -1,0 +1,76 @@
+package verify
+
+import "regexp"
+
+// How commands are run, and asked for the names of their tests. The effect check explains each field.
+Settings: proof: {
+	// Set for each command, where it is unset. Without CI, some runners watch for changes for ever.
+	env: [string]: string
+	env: CI:       *"1" | _
+
+	// Commands that judge nothing, and so cannot hide the failure of one before them.
+	neutral: *[
+		#"^(:|true|exit 0|echo|printf|cat|tee|head|tail|sed|cut|sort|uniq|tr|wc|less|more|date|sleep|cd|rm)(\s|$)"#,
+		#"^grep (-\w+ )*-\w*v"#,
+	] | [...regexp.Valid]
+
+	names: {
+		ask: *true | bool
+		// For output that only looks like a list of tests.
+		reports_only: *false | bool
+		reports: [...string]
+
+		renames: *[
+			{match: #" \(line \d+\)"#, with: ""},
+			{match: #"0x[0-9a-f]{8,}"#, with: "0x…"},
+		] | [...{match: regexp.Valid, with: string}]
+
+		tallies: *[
+			#"(?P<passed>\d+) passed"#, #"(?P<passed>\d+) passing"#,
+			#"^Ran (?P<total>\d+) test"#, #"^OK \(skipped=(?P<skipped>\d+)"#,
+			#"^(?P<total>\d+) examples?, \d+ failures?(?:, (?P<skipped>\d+) pending)?"#,
+			#"^OK \((?P<total>\d+) test"#, #"^No tests executed!(?P<total>)"#,
+			#"^Tests: (?P<total>\d+), Assertions: (?:.*Skipped: (?P<skipped>\d+))?"#,
+		] | [...regexp.Valid]
+
+		runners: [string]: {
+			variable: string
+			add:      string
+			afresh?:  string
+			current?: string
+			needs?: [...string]
+			unless?: regexp.Valid
+			reads?: [...string]
+			doubt?: regexp.Valid
+			noise?: [...string]
+		}
+		// Cargo names its tests unasked. Jest and Vitest take only flags.
+		runners: {
+			go: {
+				variable: "GOFLAGS"
+				// Never -json: go vet then exits 0 on findings.
+				add:     *"-v" | _
+				afresh:  "-count=1"
+				current: "go env GOFLAGS"
+				needs: *["go.mod", "go.work", "*/go.mod", "*/*/go.mod"] | _
+				noise: ["=== RUN", "=== PAUSE", "=== CONT", "=== NAME", "--- PASS"]
+			}
+			"pytest.xml": {
+				variable: "PYTEST_ADDOPTS"
+				add:      *"--junitxml={report}" | _
+				unless:   "--junit-?xml|no:junitxml"
+				reads: ["pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini", "Makefile"]
+				doubt: "unrecognized arguments: --junitxml"
+			}
+			// Its JUnit report does not tell a file that crashed from a test that failed.
+			"node.tap": {
+				variable: "NODE_OPTIONS"
+				add:      *("--test-reporter=spec --test-reporter-destination=stdout " +
+					"--test-reporter=tap --test-reporter-destination={report}") | _
+				unless: "--test-reporter"
+				reads: ["package.json", "Makefile"]
+				doubt: "--test-reporter"
+			}
+		}
+	}
+}
