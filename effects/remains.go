@@ -2,10 +2,14 @@ package effects
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"strings"
+	"time"
 
+	"github.com/machine/machine/effects/internal/checks"
 	"github.com/machine/machine/effects/internal/git"
+	"github.com/machine/machine/effects/internal/pristine"
 )
 
 // Remains is what git effects have kept for a run.
@@ -45,4 +49,16 @@ func (r Remains) Remove(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// PruneShared removes what the runs of a store share, if it is older than age: clean checkouts and test results.
+func PruneShared(ctx context.Context, dir, store string, age time.Duration) error {
+	if !git.Exists(filepath.Join(dir, ".git")) {
+		return nil
+	}
+	repo, err := git.Open(ctx, dir, nil)
+	if err != nil {
+		return err
+	}
+	return errors.Join(pristine.Prune(repo, store, age), checks.Prune(store, age))
 }

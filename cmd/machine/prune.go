@@ -14,7 +14,7 @@ type pruneCmd struct {
 }
 
 func (pruneCmd) Help() string {
-	return `Removes the journal, the output and the evidence refs of each run, so export first what you may want to audit. Branches and worktrees stay. Other runs can no longer see a pruned run.
+	return `Removes the journal, the output and the evidence refs of each run, so export first what you may want to audit. Branches and worktrees stay. Clean checkouts and test results of that age go too. Other runs can no longer see a pruned run.
 
 Example:
 

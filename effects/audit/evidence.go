@@ -35,10 +35,18 @@ type Evidence struct {
 	result checkResult
 }
 
-type checkArgs struct{ Command, Dir, Tree string }
+type checkArgs struct {
+	Command, Dir, Tree string
+	Clean              *struct{ Base string }
+	Against            struct {
+		Base string
+		Red  struct{ List, Tree string }
+	}
+}
 
 type checkResult struct {
 	Command, Tree, Ending, Output string
+	Tests                         *testNames
 	verdict
 }
 
@@ -80,9 +88,13 @@ func checksOf(entries []machine.Entry) []Evidence {
 	return checks
 }
 
-// objects gives the ids that the check rests on: its tree, and the commit that was asked for, if any.
+// objects gives the ids that the check rests on: its tree, and any that it was asked for or compared with.
 func (c Evidence) objects() []string {
-	return slices.DeleteFunc([]string{c.Tree, c.asked.Tree}, func(id string) bool { return !git.IsID(id) })
+	ids := []string{c.Tree, c.asked.Tree, c.asked.Against.Base, c.asked.Against.Red.Tree}
+	if c.asked.Clean != nil {
+		ids = append(ids, c.asked.Clean.Base)
+	}
+	return slices.DeleteFunc(ids, func(id string) bool { return !git.IsID(id) })
 }
 
 // A pack is what a record takes from one repository.

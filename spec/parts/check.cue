@@ -54,6 +54,7 @@ _Checks: {
 				created:     litter.paths
 				created_as:  litter.digests
 				retirements: retired
+				on_record:   false
 				prepared:    *do.setup.out.ok | #vars.prepared
 			}
 			let back = {to: claim.back, set: learnt, say: litter.lines}
@@ -225,6 +226,7 @@ _Checks: {
 							#stages: m.stages
 							#index:  index
 							#expect: expected
+							#known:  #vars.on_record
 						}
 
 						// What the command prints says more than a missing change, so it comes first.

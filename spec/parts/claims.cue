@@ -13,7 +13,7 @@ Claims: {
 			data: _retire
 			next: [{to: state, set: retiring: {names: data.retire, reason: *data.reason | ""}}]
 			if claimed.want == "fail" {
-				data: expect: =~"\\S" | *#claims.expect
+				data: expect: =~"\\S" | *"\(#claims.expect)"
 				next: [{set: expect: data.expect}]
 			}
 		}
@@ -35,7 +35,7 @@ Reclaims: {
 			when: list.Contains([for s in stages {s.mode}], #reclaims.mode)
 			data: {
 				_retire
-				for s in stages if s.fails {expect: =~"\\S" | *#reclaims.expect}
+				for s in stages if s.fails {expect: =~"\\S" | *"\(#reclaims.expect)"}
 			}
 			next: [
 				for i, s in stages {

@@ -51,6 +51,8 @@ _Faults: {
 	#index:  int
 	#expect: string
 
+	#known: bool // the failure needs no expect
+
 	let stage = #stages[#index]
 	let tests = #result.tests
 	let the = "the \(*_commandName[#what] | #what)"
@@ -67,7 +69,7 @@ _Faults: {
 		if #diff.sets.tests.text == "" && tests.failing.count == 0 && (_Idle & {#result: ran}).out {
 			"\(the) ran no tests, and none has changed; write the test first\(output)"
 		},
-		if #expect == "" && !tests.fresh && #result.output != "" {
+		if #expect == "" && !#known && !tests.fresh && #result.output != "" {
 			let why = [
 				if tests.red.count > 0 && tests.crashed {"its tests crash or do not build"},
 				if tests.red.count > 0 {"no test fails that does not fail at the base"},

@@ -78,6 +78,8 @@ Vars: {
 	retirements: [...#Retirement]
 	// What the worker said that the failing output holds.
 	expect: *"" | string
+	// Whether the failure that is about to be tried is on record already, and so needs no such text.
+	on_record: *false | bool
 	// The proof of each stage, by its name.
 	evidence: [string]: #Proof
 	// The stage that was proved last, and the diffstat at that time.

@@ -32,6 +32,11 @@ func (a App) Prune(ctx context.Context, p Pruning) (*view.Pruned, error) {
 				return nil, err
 			}
 		}
+		if len(p.Runs) == 0 && !p.DryRun {
+			if err := effects.PruneShared(ctx, r.Place.Root, r.Place.State, p.Age); err != nil {
+				return nil, err
+			}
+		}
 		if len(out.Pruned) > 0 && !p.DryRun {
 			if err := r.Compact(); err != nil {
 				return nil, err

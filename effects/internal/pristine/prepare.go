@@ -54,7 +54,14 @@ func (c *Checkout) Prepare(ctx context.Context, p Plan) (bool, error) {
 	}
 	now := record{p.Recipe, p.Tree, earlier}
 	if !settled || !warm || !intact {
-		if ok, err := p.Make(); !ok || err != nil {
+		ok, err := p.Make()
+		// It may be one that cannot run twice.
+		if !ok && err == nil && len(earlier) > 0 {
+			if err = os.Remove(c.recordFile()); err == nil {
+				return c.Prepare(ctx, p)
+			}
+		}
+		if !ok || err != nil {
 			return false, err
 		}
 		if now.Files, err = c.list(ctx, p.Caches); err != nil {
@@ -113,6 +120,9 @@ func (c *Checkout) stillGood(ctx context.Context, p Plan, settled bool) (invento
 	}
 	for path, file := range last.Files {
 		switch {
+		// A second ln would put its link inside the folder that the first one leads to.
+		case !settled && file.Mode&os.ModeSymlink != 0 && last.Files.outermost(path) == path:
+			delete(last.Files, path)
 		case file.Trial && last.Tree == p.Base:
 			file.Trial = false
 			last.Files[path] = file

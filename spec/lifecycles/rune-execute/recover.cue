@@ -90,7 +90,7 @@ states: recovering: {
 		for mode, m in settings.modes for s in m.stages {
 			when: len(replays) > 0 && vars.task.verification == mode && due[0] == s.name
 			to:   "\(mode).\(s.name).check"
-			set: {found, expect: replays[0].expect}
+			set: {found, expect: replays[0].expect, on_record: true}
 		},
 		{to: "proving", set: found},
 	]

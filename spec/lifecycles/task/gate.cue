@@ -29,7 +29,7 @@ states: landing: {
 			if forecast.message != strings.TrimSpace(input.title) {
 				"Its message is not the title:\n  | \(strings.Replace(forecast.message, "\n", "\n  | ", -1))"
 			},
-			"It \(merges[forecast.merge]).",
+			"As of \(vars.proved), it \(merges[forecast.merge]).",
 			"To read it: git diff \(strings.SliceRunes(since, 0, 12)) \(strings.SliceRunes(vars.commit, 0, 12))",
 		]
 		bind: {
