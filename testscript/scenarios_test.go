@@ -1,8 +1,10 @@
 package testscript
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -30,9 +32,16 @@ func build(t *testing.T, tag string) Runner {
 	if err != nil {
 		t.Fatal(err)
 	}
+	home, _ := os.UserHomeDir()
 	return Runner{
 		Program: program.Build(t, root, tag, "docs"),
-		Env:     []string{"GOCACHE=" + strings.TrimSpace(string(cache)), "SOURCE=" + root},
+		Env: []string{
+			"GOCACHE=" + strings.TrimSpace(string(cache)), "SOURCE=" + root,
+			// Real runners find their toolchains, and stay off the network.
+			"RUSTUP_HOME=" + cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(home, ".rustup")), "CARGO_NET_OFFLINE=true",
+			"GOPROXY=off", "GOTOOLCHAIN=local",
+			"npm_config_offline=true", "npm_config_audit=false", "npm_config_update_notifier=false", "npm_config_ignore_scripts=true",
+		},
 		Update:  *update,
 		Keep:    *keep,
 		Verbose: testing.Verbose(),

@@ -102,8 +102,8 @@ settings: {
 }
 
 func quote(text string) string {
-	if strings.Contains(text, `"`) {
-		return literal.String.WithOptionalHashes().Quote(text)
+	if strings.Contains(text, `"`) && !strings.ContainsAny(text, "#\n") && !strings.HasPrefix(text, `""`) {
+		return `#"` + text + `"#`
 	}
 	return literal.String.Quote(text)
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/machine/machine/effects/internal/git"
 	"github.com/machine/machine/effects/internal/intent"
 	"github.com/machine/machine/effects/internal/results"
 )
@@ -74,6 +75,15 @@ func (c *checker) base(ctx context.Context, command string) (*baseline, error) {
 
 func (c *checker) shelved(command, tree string) string {
 	return filepath.Join(c.req.StateDir, shelf, c.key(command, tree))
+}
+
+// shelve keeps the results of the tree under test, which may become the base of the next change.
+// A failure does not replace what is known.
+func (c *checker) shelve(t *trial, ok bool) (err error) {
+	if file := c.shelved(c.Command, c.tree); t.reusable() && len(t.modified) == 0 && (ok || !git.Exists(file)) {
+		_, err = remember(file, t)
+	}
+	return err
 }
 
 // reusable reports whether a run is whole, and owes nothing to a worker's files.

@@ -102,6 +102,9 @@ func check(ctx context.Context, req machine.Request, with checkArgs) (checkResul
 	if out.Tests != nil {
 		err = c.judge(ctx, t, &out)
 	}
+	if err == nil && out.Tests != nil && c.Away && c.Against != nil {
+		err = c.shelve(t, out.OK)
+	}
 	if err == nil && c.Away && c.Clean != nil && !out.OK {
 		out.LeftOut, err = c.leftOut(ctx, t)
 	}

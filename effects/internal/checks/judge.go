@@ -130,15 +130,9 @@ func (c *checker) judge(ctx context.Context, t *trial, out *checkResult) (err er
 		}
 	}
 	if a.Whole {
-		if err := c.judgeSuite(ctx, t, r); err != nil {
-			return err
-		}
+		return c.judgeSuite(ctx, t, r)
 	}
-	// This tree is the base of the next change. A worker's variables may have narrowed the run, which recall knows.
-	if file := c.shelved(c.Command, c.tree); c.Away && c.Against != nil && t.reusable() && len(t.modified) == 0 && !git.Exists(file) {
-		_, err = remember(file, t)
-	}
-	return err
+	return nil
 }
 
 // judgeFailures decides whether the tests that failed stand in the way of a pass.

@@ -55,6 +55,9 @@ type goText struct {
 var goResults = map[string]Status{"PASS": Passed, "FAIL": Failed, "SKIP": Skipped}
 
 func (g *goText) line(text string) {
+	if isGoEvent(text) {
+		return
+	}
 	// What a test prints may lack its newline, so these need not start the line. What it logs is indented.
 	if before, name, ok := strings.Cut(text, "=== RUN   "); ok && !strings.HasPrefix(before, "    ") {
 		g.open.start(name)
@@ -92,8 +95,10 @@ type goJSON struct {
 
 var goActions = map[string]Status{"pass": Passed, "fail": Failed, "skip": Skipped}
 
+func isGoEvent(text string) bool { return text[0] == '{' && strings.Contains(text, `"Action":"`) }
+
 func (g *goJSON) line(text string) {
-	if text[0] != '{' || !strings.Contains(text, `"Action":"`) || strings.Contains(text, `output","`) && strings.Contains(text, `"Output":`) {
+	if !isGoEvent(text) || strings.Contains(text, `output","`) && strings.Contains(text, `"Output":`) {
 		return
 	}
 	var event struct{ Action, Package, Test string }
