@@ -131,8 +131,13 @@ func (m *masker) statement(stmt *syntax.Stmt, hidden, alone bool) {
 func (m *masker) feeder(stmt *syntax.Stmt) {
 	if cmd, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && cmd.Op == syntax.Pipe && m.isNeutral(cmd.Y) {
 		m.feeder(cmd.X)
-	} else {
-		m.masks = append(m.masks, mask{stmt, true})
+		return
+	}
+	at := len(m.masks)
+	m.statement(stmt, true, true)
+	// Output is taken once, before the first filter.
+	if at < len(m.masks) && !slices.ContainsFunc(m.masks[at:], func(k mask) bool { return k.piped }) {
+		m.masks[at].piped = true
 	}
 }
 
