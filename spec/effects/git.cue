@@ -2,13 +2,6 @@ package effects
 
 // A set of files, named from the top of a checkout.
 #Paths: {
-	#Set
-
-	// More sets, whose files are in this one too.
-	any?: [...{#Set, any?: [...#Set]}]
-}
-
-#Set: {
 	// Globs, where ** crosses folders. A file's own name, or its folder's, matches too.
 	globs?: [...string]
 	// Exact names. One that ends in "/" is a whole folder.
@@ -19,6 +12,8 @@ package effects
 	spare?: [...string]
 	// Globs that take files out of the set only if they name them: if globs matches their own text.
 	naming?: [...string]
+	// More sets, whose files are in this one too.
+	any?: [...{globs?: [...string], except?: [...string], spare?: [...string]}]
 }
 
 // Says what a folder is to git. A missing folder, or one outside any checkout, is a result.

@@ -13,7 +13,11 @@ import "list"
 	let settled = list.Concat([plain, job.source])
 	out: {
 		outside: {globs: ["**"], except: job.surface}
-		tests: {globs: plain, any: [{globs: vars.scripts, except: both}], except: job.source}
+		tests: {
+			globs:  plain
+			except: job.source
+			any: [{globs: vars.scripts, except: list.Concat([both, job.source])}]
+		}
 		source: {globs: job.surface, except: list.Concat([plain, vars.scripts, both]), spare: job.source}
 		mixed: {globs: both, except: settled}
 		// Of the mixed files: the programs, and what can switch tests off.
@@ -40,7 +44,10 @@ import "list"
 	stage:    _
 	out: {
 		take: any: [
-			for class in stage.differ {classes[class]},
+			for class in stage.differ {
+				for key, globs in classes[class] if key != "any" {(key): globs}
+			},
+			if list.Contains(stage.differ, "tests") {classes.tests.any[0]},
 			{globs: classes.mixed.globs, except: list.Concat([classes.mixed.except, classes.programs.globs])},
 		]
 		if list.Contains(stage.differ, "tests") {

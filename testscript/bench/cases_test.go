@@ -76,6 +76,22 @@ func cases() []*row {
 			"cd ../repo.worktrees/T1; mkdir src t; touch t/a; machine step T1 red expect=missing; touch src/fixed; sleep 1; git status",
 		reset: "cd ../repo.worktrees/T1; git reset -q main; git status",
 	}
+	// The base has been seen, so a step reads the report once, and compares it with one from the store.
+	report := func(name, line string, n int, against string) *row {
+		return &row{name: name, args: words("step T1 characterized"), against: against, rounds: 7, scene: &scene{setup: fmt.Sprintf(
+			`seq %d | awk '%s' >../report; machine start task --id T1 type=characterization title=Many surface='t/**' tests='t/**' check='cp $WORK/report $MACHINE_REPORTS'
+			cd ../repo.worktrees/T1; mkdir t; touch t/a; machine step T1 characterized`, n, line)}}
+	}
+	const (
+		junit = `BEGIN {print "<testsuite>"} {print "<testcase classname=\"tests.unit.test_module_" int($1/50) "\" name=\"test_some_behaviour_" $1 "\" time=\"0.001\"/>"} END {print "</testsuite>"}`
+		goV   = `{print "=== RUN   TestSomeBehaviour" $1 "\n--- PASS: TestSomeBehaviour" $1 " (0.00s)"} $1%50 == 0 {print "ok  \texample.com/project/package" $1 "\t0.1s"}`
+		tap   = `{print "ok " $1 " - some behaviour holds in case " $1 "\n  ---\n  duration_ms: 0.1\n  ..."} END {print "1.." NR}`
+	)
+	rows = append(rows,
+		report("report of 50 tests", junit, 50, ""),
+		report("report of 100,000, JUnit", junit, 100_000, "report of 50 tests"),
+		report("report of 100,000, Go", goV, 100_000, "report of 50 tests"),
+		report("report of 100,000, TAP", tap, 100_000, "report of 50 tests"))
 	chains := &scene{setup: chain(200) + chain(2000)}
 	return append(rows,
 		detect("1 plan", "plans docs/plans/1.md", ""),

@@ -73,7 +73,8 @@ func describeFiles(b *strings.Builder, work string) error {
 		if err != nil || !strings.HasPrefix(path, work+"/repo") || d.Name() == ".git" && !d.IsDir() {
 			return err
 		}
-		if d.Name() == ".git" {
+		// Clean checkouts are a cache, which a kill may leave in any state.
+		if d.Name() == ".git" || strings.HasPrefix(d.Name(), ".clean") {
 			return fs.SkipDir
 		}
 		text, _ := os.ReadFile(path) // a folder has none

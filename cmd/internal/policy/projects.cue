@@ -21,7 +21,7 @@ rows: [
 	for file in ["GNUmakefile", "makefile", "Makefile"] {
 		kind: "make"
 		has: [file]
-		holds: (file): #"(?m)^(\S+ +)*test( +\S+)* *:([^=]|$)"#
+		holds: (file): #"(?m)^\x{feff}?(\S+ +)*test( +\S+)* *:([^=]|$)"#
 		oracle: "make test"
 		whole:  true
 	},
@@ -92,7 +92,7 @@ _nodeRunners: [
 		flags:  more
 	},
 	// The script that npm init writes only fails.
-	{script: #""test"\s*:\s*"(?:[^e"]|e[^c])"#, flags: ""},
+	{script: #""test"\s*:\s*"(?:[^e"]|e[^c]|echo [^\\])"#, flags: ""},
 ]
 
 _pythonManagers: [

@@ -62,6 +62,10 @@ func Take(repo *git.Repo, c Claim) (*Checkout, error) {
 	names, _ := os.ReadDir(filepath.Join(pool, hidden))
 	for _, name := range names {
 		co := at(name.Name())
+		if co.orphaned() && co.lock() == nil {
+			co.remove() // It is in nobody's way if it stays.
+			co.Lock.Close()
+		}
 		if run, tree := co.holder(); c.Resume && run == c.Run && tree == c.Tree && co.lock() == nil {
 			if run, tree := co.holder(); run == c.Run && tree == c.Tree {
 				co.Repo = repo.Unlisted(co.path, co.gitDir(), co.Lock)
@@ -105,6 +109,18 @@ func openPool(pool string) (string, error) {
 }
 
 func (c *Checkout) gitDir() string { return filepath.Join(c.state, "git") }
+
+// repository is the git folder that the checkout was made from, or "".
+func (c *Checkout) repository() string {
+	common, _ := os.ReadFile(filepath.Join(c.gitDir(), "commondir"))
+	return strings.TrimSuffix(string(common), "\n")
+}
+
+// orphaned reports whether its repository has been moved or deleted.
+func (c *Checkout) orphaned() bool {
+	common := c.repository()
+	return filepath.IsAbs(common) && !git.Exists(common)
+}
 
 // lock takes the state folder itself, which stays for good so that all lock the same thing.
 func (c *Checkout) lock() error {
@@ -176,7 +192,7 @@ func Prune(repo *git.Repo, store string, age time.Duration) error {
 			continue
 		}
 		c := &Checkout{path: filepath.Dir(state) + "-" + filepath.Base(state), state: state}
-		if common, _ := os.ReadFile(filepath.Join(c.gitDir(), "commondir")); string(common) != repo.Common()+"\n" && git.Exists(strings.TrimSpace(string(common))) {
+		if common := c.repository(); common != repo.Common() && git.Exists(common) {
 			continue
 		}
 		if info, err := os.Stat(c.recordFile()); err == nil && time.Since(info.ModTime()) < age {

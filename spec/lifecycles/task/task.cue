@@ -115,7 +115,7 @@ _job: {
 		if own == "" {settings.setup},
 		"(\n\(settings.setup)\n) && (\n\(own)\n)",
 	][0]
-	expect: *input.expect | ""
+	expect: "\(*input.expect | "")"
 	source: *input.source | []
 	surface: list.Concat([input.surface, _tests])
 	tests:     _tests
