@@ -103,7 +103,7 @@ func (g *goJSON) line(text string) {
 	}
 	var event struct{ Action, Package, Test string }
 	if json.Unmarshal([]byte(text), &event) != nil {
-		if len(g.open) > 0 {
+		if g.open != nil {
 			g.Fault(g.source, "has a malformed line of go test -json")
 		}
 		return

@@ -3,6 +3,7 @@ package results
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"os"
@@ -42,7 +43,7 @@ func (r *Reader) Read(report io.Reader, name string) {
 	case kind == ".json" && !bytes.Contains(firstLine, []byte(`"Action":`)):
 		err = r.readJest(text)
 	default:
-		before, empty := len(r.tests), bytes.Contains(start, []byte("1..0")) || bytes.Contains(start, []byte(`"Action":`))
+		before, empty := len(r.tests), bytes.Contains(start, []byte("1..0")) || kind == ".json" && json.Valid(firstLine)
 		lines := r.Stream(source)
 		_, err = text.WriteTo(lines)
 		if lines.Close(); len(r.tests) == before && !empty && slices.Contains([]string{".tap", ".json"}, kind) {
