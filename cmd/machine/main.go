@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"reflect"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -57,8 +56,7 @@ type cli struct {
 
 func main() {
 	effects.Init()
-	// Most calls end before a collection would pay for itself.
-	debug.SetGCPercent(400)
+	paceGarbage()
 	watchdog.Init()
 	os.Exit(run(os.Args[1:]))
 }

@@ -234,35 +234,37 @@ _Checks: {
 					}
 				}
 
-				control_tree: {
-					effect: "git.graft"
-					after:  run[len(run)-1]
-					when:   controlled && diff.sets.source.text+diff.sets.programs.text != ""
-					with: (_Wreck & {#given: parameters, #diff: diff}).out
-				}
-				control_run: {
-					effect: "check"
-					after:  "control_tree"
-					when:   do.control_tree.out.destroyed != _|_
-					with: {
-						shared
-						command: #job.check
-						tree:    do.control_tree.out.tree
-						away:    true
-						against: {base: diff.base, tolerate: #job.tolerant}
+				if controlled {
+					(wreck): {
+						effect: "git.graft"
+						after:  run[len(run)-1]
+						when:   diff.sets.source.text+diff.sets.programs.text != ""
+						with: (_Wreck & {#given: parameters, #diff: diff}).out
 					}
-					if controlled && stage.control == "refuse" {
-						then: [back & {when: control.passed, refuse: (_Unread & {#files: control.files}).out}]
+					(trial): {
+						effect: "check"
+						after:  wreck
+						when:   do[wreck].out.destroyed != _|_
+						with: {
+							shared
+							command: #job.check
+							tree:    do[wreck].out.tree
+							away:    true
+							against: {base: diff.base, tolerate: #job.tolerant}
+						}
+						if stage.control == "refuse" {
+							then: [back & {when: control.passed, refuse: (_Unread & {#files: control.files}).out}]
+						}
 					}
 				}
 			}
 
 			// With no red, nothing else shows that the check reads this checkout.
-			let controlled = ends && !list.Contains([for s in m.stages {s.want}], "fail")
-			let control = {
-				files: do.control_tree.out.destroyed
-				passed: (#Miss & {result: do.control_run.out}).out == ""
-			}
+			let controlled = ends && list.Contains(stage.differ, "source") &&
+			!list.Contains([for s in m.stages {s.want}], "fail")
+			let wreck = "control_tree"
+			let trial = "control_run"
+			let control = {files: do[wreck].out.destroyed, passed: (#Miss & {result: do[trial].out}).out == ""}
 			let ran = [for what in run let out = do[what].out if out != _|_ {name: what, out}]
 			next: [
 				if len(stage.needs) > 0 {back & {when: len(lacking) > 0, refuse: lacking}},
@@ -281,7 +283,7 @@ _Checks: {
 								if stage.want == "fail" {expect: expected}
 								runs: [for r in ran {(_Kept & {#name: r.name, #result: r}).out}]
 								if last {files: (_Noted & {#diff: diff}).out}
-								if do.control_run.out != _|_ {"control": control}
+								if controlled if do[trial].out != _|_ {"control": control}
 							}
 						}
 						proved: stage.name

@@ -10,7 +10,8 @@ Settings: proof: {
 
 	// Commands that judge nothing, and so cannot hide the failure of one before them.
 	neutral: *[
-		#"^(:|true|exit 0|echo|printf|cat|tee|head|tail|sed|cut|sort|uniq|tr|wc|less|more|date|sleep|cd|rm)(\s|$)"#,
+		#"^(:|true|exit 0|echo|printf|yes|seq|date|sleep|cd|rm)(\s|$)"#,
+		#"^(cat|tee|head|tail|sed|cut|sort|uniq|tr|wc|less|more)(\s|$)"#,
 		#"^grep (-\w+ )*-\w*v"#,
 	] | [...regexp.Valid]
 

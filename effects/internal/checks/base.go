@@ -51,21 +51,24 @@ func (c *checker) base(ctx context.Context, command string) (*baseline, error) {
 	if err := intent.KeepTree(ctx, c.req, c.repo, tree); err != nil {
 		return nil, err
 	}
-	// What may have gone wrong by chance serves only this run, on this tree.
-	shared, private := c.shelved(command, tree), filepath.Join(c.lists(), c.key(command, tree, c.tree))
-	b := c.recall(shared)
-	if b == nil {
-		b = c.recall(private)
+	// What may have gone wrong by chance serves only this run. Unless it is a plain failure, only this tree.
+	files := []string{c.shelved(command, tree), filepath.Join(c.lists(), c.key(command, tree)), filepath.Join(c.lists(), c.key(command, tree, c.tree))}
+	var b *baseline
+	for i := 0; i < len(files) && b == nil; i++ {
+		b = c.recall(files[i])
 	}
 	if b == nil {
 		t, err := c.try(ctx, order{command: command, rev: c.Against.Base, log: c.files + ".base.log", afresh: c.Afresh})
 		if err != nil {
 			return nil, err
 		}
-		if !t.reusable() {
-			shared = private
+		file := files[2]
+		if t.reusable() {
+			file = files[0]
+		} else if t.outcome == "failed" && len(t.tests) == 0 && !c.Against.Named {
+			file = files[1]
 		}
-		if b, err = remember(shared, t); err != nil {
+		if b, err = remember(file, t); err != nil {
 			return nil, err
 		}
 	}
@@ -94,8 +97,10 @@ func (t *trial) reusable() bool {
 
 func remember(file string, t *trial) (b *baseline, err error) {
 	b = &baseline{Exit: t.exit, Outcome: t.outcome, Set: t.set, tests: t.tests}
-	if b.List, err = t.tests.Save(filepath.Dir(file)); err != nil {
-		return nil, err
+	if b.List = filepath.Base(t.saved); t.saved == "" || os.Link(t.saved, filepath.Join(filepath.Dir(file), b.List)) != nil {
+		if b.List, err = t.tests.Save(filepath.Dir(file)); err != nil {
+			return nil, err
+		}
 	}
 	text, _ := json.Marshal(b) // strings and numbers always encode
 	return b, os.WriteFile(file, text, 0o666)

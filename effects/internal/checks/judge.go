@@ -96,6 +96,7 @@ func (c *checker) judge(ctx context.Context, t *trial, out *checkResult) (err er
 			return err
 		}
 		r.File = filepath.Join(c.lists(), r.Hash)
+		t.saved = r.File
 	}
 	failing := t.failing()
 	if r.Failing = named(failing); !t.ran() {

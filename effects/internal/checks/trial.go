@@ -28,6 +28,7 @@ type trial struct {
 	search          *proc.Search
 
 	tests   results.List
+	saved   string   // the file that holds them, if one does
 	problem string   // why tests is not whole
 	set     []string // the runners' variables that the caller had set
 	unasked bool     // it passed only when it was not asked for names

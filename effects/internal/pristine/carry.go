@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -28,12 +30,14 @@ func Borrow(ctx context.Context, globs []string, lenders ...*git.Repo) (Loan, er
 	if len(globs) == 0 {
 		return loan, nil
 	}
-	for _, lender := range slices.Backward(lenders) {
-		ignored, err := lender.Ignored(ctx)
-		if err != nil {
-			return nil, err
-		}
-		for _, entry := range ignored {
+	ignored, errs := make([][]string, len(lenders)), make([]error, len(lenders))
+	var wg sync.WaitGroup
+	for i, lender := range lenders {
+		wg.Go(func() { ignored[i], errs[i] = lender.Ignored(ctx) })
+	}
+	wg.Wait()
+	for i, lender := range slices.Backward(lenders) {
+		for _, entry := range ignored[i] {
 			for _, name := range wanted(lender.Root, entry, globs) {
 				if _, err := os.Stat(filepath.Join(lender.Root, name)); err == nil {
 					loan[name] = lender.Root
@@ -41,7 +45,7 @@ func Borrow(ctx context.Context, globs []string, lenders ...*git.Repo) (Loan, er
 			}
 		}
 	}
-	return loan, nil
+	return loan, errors.Join(errs...)
 }
 
 // wanted gives an ignored entry if the globs match it, or else what they spell out within it.
