@@ -236,8 +236,11 @@ func (l *loader) conform(v cue.Value, s shape.Shape, at string) {
 	if s.Kind() == cue.TopKind || !l.checkKind(v, s, at) {
 		return
 	}
-	for i, e := range cuex.Elements(v) {
-		l.conform(e, s.Elem(), fmt.Sprintf("%s[%d]", at, i))
+	if elements := cuex.Elements(v); len(elements) > 0 {
+		each := s.Elem()
+		for i, e := range elements {
+			l.conform(e, each, fmt.Sprintf("%s[%d]", at, i))
+		}
 	}
 	for _, e := range fieldsOf(v) {
 		if field, ok := s.Field(e.name); ok {
