@@ -74,10 +74,12 @@ effect: check: {
 		created: [...string]
 		// Files of the tree that were changed or deleted while it ran.
 		modified: [...string]
-		// The SHA-256 of each plain file in created. Absent if there are none, like the next two.
+		// The SHA-256 of each plain file in created. Absent if there are none, like the next three.
 		made?: [string]: string
 		// The ignored files that a clean checkout took from the worktree, on one line.
 		borrowed?: string
+		// The files of the tree that setup changed, on one line.
+		by_setup?: string
 		// After a failure in a clean checkout: the worktree's files that it lacks, on one line.
 		left_out?: string
 		// Only with names.

@@ -49,6 +49,7 @@ import (
 			if r.tests.unasked {"Passed only on a second run, when not asked for names: `\(r.command)`"},
 			if r.tests.set != "" {"Run with the worker's \(r.tests.set)"},
 			if r.borrowed != _|_ {"The clean checkout borrowed from the worktree: \(r.borrowed)"},
+			if r.by_setup != _|_ {"Setup changed files of the commit before they were tested: \(r.by_setup)"},
 		] {line},
 		for kind, words in {
 			protected: "Protected files changed"
@@ -56,6 +57,8 @@ import (
 			mixed:     "Mixed files changed"
 			inline:    "Inline tests changed"
 			edited:    "Existing tests changed outside the surface"
+			unfrozen:  "Counted as production code, though they look like tests"
+			unusual:   "Counted as tests, though they do not look like any"
 			leaving:   "Paths that leave the repository"
 		} if files[kind] != _|_ {"\(words): \(files[kind])"},
 	]
@@ -73,14 +76,17 @@ _Noted: {
 	let sets = #diff.sets
 	let edited = [for file in sets.foreign.paths if !list.Contains(sets.foreign.added, file) {file}]
 	let mixed = [for file in sets.mixed.paths if !list.Contains(sets.programs.paths, file) {file}]
+	let unfrozen = [for file in sets.testlike.paths if list.Contains(sets.source.paths, file) {file}]
 	out: {
 		for kind, text in {
-			protected: sets.protected.text
-			programs:  sets.programs.text
-			"mixed":   strings.Join(mixed, ", ")
-			inline:    *#diff.inline | ""
-			"edited":  strings.Join(edited, ", ")
-			leaving:   *#diff.leaving | ""
+			"unfrozen": strings.Join(unfrozen, ", ")
+			unusual:    sets.unusual.text
+			protected:  sets.protected.text
+			programs:   sets.programs.text
+			"mixed":    strings.Join(mixed, ", ")
+			inline:     *#diff.inline | ""
+			"edited":   strings.Join(edited, ", ")
+			leaving:    *#diff.leaving | ""
 		} if text != "" {(kind): text}
 	}
 }

@@ -63,7 +63,7 @@ _Kept: {
 		command: #result.command
 		exit:    #result.exit
 		log:     #result.log
-		if #result.borrowed != _|_ {borrowed: #result.borrowed}
+		for key in ["borrowed", "by_setup"] if #result[key] != _|_ {(key): #result[key]}
 		tests: {
 			named:    all.named || all.red.count > 0
 			passed:   all.passed

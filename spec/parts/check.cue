@@ -206,7 +206,11 @@ _Checks: {
 							tree:    tested
 							away:    again || ends
 							expect:  expected
-							clean: {follows: due[0] != name, holds: due[len(due)-1] != name}
+							// What a worker's command leaves behind must not vouch for the project's oracle.
+							clean: {
+								follows: due[0] != name && !(#evidence.project && lines[name] == #job.oracle)
+								holds:   due[len(due)-1] != name
+							}
 							against: (_Against & {
 								#given:   parameters
 								#line:    lines[name]

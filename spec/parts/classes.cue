@@ -26,6 +26,9 @@ import "list"
 		// The protected files, and those of them that the surface does not name.
 		protected: globs: *job.protected | []
 		guarded: {globs: protected.globs, naming: *job.declared | []}
+		// What the task's own globs of source and tests may have put in the other class.
+		testlike: globs: *job.usual | []
+		unusual: {globs: [if len(testlike.globs) > 0 for glob in job.tests {glob}], except: testlike.globs}
 		// Tests that the task did not say it would touch.
 		foreign: {globs: plain, except: *job.declared | []}
 	}

@@ -104,7 +104,15 @@ Vars: {
 	at?:  string
 	// The text that the failure held.
 	expect?: string
-	runs: [...{name: string, command: string, exit: int, log: string, borrowed?: string, tests?: #Seen}]
+	runs: [...{
+		name:      string
+		command:   string
+		exit:      int
+		log:       string
+		borrowed?: string
+		by_setup?: string
+		tests?:    #Seen
+	}]
 	// Of the last stage: changed files that a person should know of, by kind, and the control.
 	files?: [string]: string
 	control?: {files: string, passed: bool}

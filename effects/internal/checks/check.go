@@ -57,6 +57,7 @@ type checkResult struct {
 	Modified []string          `json:"modified"`
 	Made     map[string]string `json:"made,omitempty"`
 	Borrowed string            `json:"borrowed,omitempty"`
+	BySetup  string            `json:"by_setup,omitempty"`
 	LeftOut  string            `json:"left_out,omitempty"`
 	Tests    *testsResult      `json:"tests,omitempty"`
 }
@@ -117,7 +118,7 @@ func (c *checker) result(t *trial) checkResult {
 	out := checkResult{
 		Command: c.Command, Tree: c.tree, Exit: t.exit, Outcome: t.outcome, Ending: t.ending, Output: t.output, Log: t.log,
 		Found: t.search.Found, Matched: t.search.Matched, Failing: failing,
-		Created: sorted(t.created), Modified: sorted(t.modified), Made: t.made, Borrowed: few(t.borrowed),
+		Created: sorted(t.created), Modified: sorted(t.modified), Made: t.made, Borrowed: few(t.borrowed), BySetup: few(t.bySetup),
 	}
 	known := len(failing) > 0 && !t.search.MoreNames && !slices.ContainsFunc(failing, func(name string) bool {
 		return !slices.ContainsFunc(c.Tolerate, func(t string) bool { return name == t || strings.HasPrefix(name, t+"/") })

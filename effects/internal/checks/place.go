@@ -86,7 +86,7 @@ func (c *checker) inThrowaway(ctx context.Context, o order) (t *trial, err error
 func (c *checker) noteChanges(ctx context.Context, t *trial, repo *git.Repo, bySetup []string) (err error) {
 	t.created, t.modified, err = c.differences(ctx, repo)
 	t.modified = slices.DeleteFunc(t.modified, func(path string) bool { return slices.Contains(bySetup, path) })
-	t.made = map[string]string{}
+	t.made, t.bySetup = map[string]string{}, bySetup
 	for _, path := range t.created {
 		if digest := git.Digest(filepath.Join(repo.Root, path)); digest != "" {
 			t.made[path] = digest

@@ -34,8 +34,8 @@ type trial struct {
 	unasked bool     // it passed only when it was not asked for names
 	absent  []string // test files that it names, and lacked
 
-	created, modified, borrowed []string
-	made                        map[string]string
+	created, modified, borrowed, bySetup []string
+	made                                 map[string]string
 }
 
 // ran reports whether the run says anything about the code.

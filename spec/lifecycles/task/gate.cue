@@ -1,6 +1,7 @@
 package task
 
 import (
+	"list"
 	"strings"
 
 	"github.com/machine/machine/spec/parts"
@@ -24,6 +25,9 @@ states: landing: {
 			strings.Replace("Type \(input.type), surface \(strings.Join(input.surface, " ")). ", "\n", "\\n", -1) +
 			"The suite is \(chooser).",
 			for line in account.unusual {"! \(line)"},
+			if !list.Contains(["", settings.setup], *input.setup | "") {
+				strings.Replace("! The task's own setup ran before its tests: `\(input.setup)`", "\n", "\\n", -1)
+			},
 			vars.stat,
 			for line in account.shown {line},
 			if forecast.message != strings.TrimSpace(input.title) {
