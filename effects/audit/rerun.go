@@ -36,7 +36,7 @@ func (a *auditor) rerun(ctx context.Context, rec *Record, checks []Evidence) err
 		if c.Refused {
 			continue
 		}
-		now, err := r.repeat(ctx, c, false)
+		now, err := r.repeat(ctx, c)
 		if err == nil && now.verdict.String() == c.result.verdict.String() {
 			err = r.compareNames(ctx, c, now)
 		} else if err == nil {
@@ -62,7 +62,7 @@ func (r repeater) compareNames(ctx context.Context, c Evidence, now checkResult)
 		if then.names() == tests.names() {
 			return nil
 		}
-		if again, err := r.repeat(ctx, c, true); err != nil || again.Tests != nil && again.Tests.names() != tests.names() {
+		if again, err := r.repeat(ctx, c); err != nil || again.Tests != nil && again.Tests.names() != tests.names() {
 			return err
 		}
 	}
@@ -71,7 +71,7 @@ func (r repeater) compareNames(ctx context.Context, c Evidence, now checkResult)
 }
 
 // repeat runs a check as it was asked for, but in a checkout of the clone, whatever folders it names.
-func (r repeater) repeat(ctx context.Context, c Evidence, afresh bool) (now checkResult, err error) {
+func (r repeater) repeat(ctx context.Context, c Evidence) (now checkResult, err error) {
 	with := c.with
 	set := func(value json.RawMessage, keys ...string) {
 		var path []json.RawMessage
@@ -92,7 +92,6 @@ func (r repeater) repeat(ctx context.Context, c Evidence, afresh bool) (now chec
 	set(data.String(r.scratch), "scratch")
 	set(data.String(c.Tree), "tree")
 	set(json.RawMessage("true"), "away")
-	set(json.RawMessage(fmt.Sprint(afresh)), "afresh")
 	if clean := c.asked.Clean; clean != nil {
 		set(data.String(r.repo.Root), "clean", "worktree") // lends what is carried
 		setTree(clean.Base, "clean", "base")

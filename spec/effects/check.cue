@@ -37,8 +37,6 @@ effect: check: {
 		neutral?: [...string]
 		// Read the tests by name. MACHINE_REPORTS then holds an empty folder for reports.
 		names?: #Names
-		// Ask the runners not to replay results that they have cached.
-		afresh?: bool
 		// Use a checkout that is kept warm in place of a throwaway one. It holds the tracked files
 		// and what setup makes, and nothing that an earlier command left.
 		clean?: #Clean

@@ -15,14 +15,16 @@ package effects
 	renames?: [...{match!: string, with!: string}]
 	// Regular expressions for lines that count tests, in groups named passed, total and skipped.
 	tallies?: [...string]
+	// More variables to list in set.
+	watch?: [...string]
+	// A file that passes as one test has run none, if its text matches this regular expression.
+	hollow?: string
 }
 
 #Runner: {
 	// The variable, and what to add to it. {report} stands for a quoted file to write.
 	variable!: string
 	add!:      string
-	// What else to add for afresh.
-	afresh?: string
 	// A shell line that prints the value to add to, where the variable is unset.
 	current?: string
 	// Globs of files, one of which the checkout must have.
@@ -42,8 +44,9 @@ package effects
 	// The shell line of the whole suite, whose results on the base serve for other commands too.
 	suite?: string
 	want?:  "pass" | "fail"
-	// Whether every test that passed on the base must pass, but for those that a glob of retire names.
+	// Whether every test that passed on the base must pass.
 	whole?: bool
+	// Globs of tests that may be gone or skipped.
 	retire?: [...string]
 	// Test files that are gone. They count as tests where the base gives no names.
 	deleted?: [...string]
@@ -54,8 +57,8 @@ package effects
 	// The files that are tests.
 	tests?: #Paths
 	// An earlier failure: its red_list, crashed and tree, and the test files that were changed for it.
-	// Its tests are never tolerated. With prove, they must pass.
-	red?: {list?: string, crashed?: bool, tree?: string, changed?: [...string], prove?: bool}
+	// With edited, the base has one of those. Its tests are never tolerated; with prove, they must pass.
+	red?: {list?: string, crashed?: bool, tree?: string, changed?: [...string], edited?: bool, prove?: bool}
 }
 
 #Tests: {
@@ -73,7 +76,7 @@ package effects
 	idle: bool
 	// Whether it passed only when it was not asked for names.
 	unasked: bool
-	// The runners' variables that were set already, on one line.
+	// The runners' variables that were set already, and those of env that were overruled, on one line.
 	set: string
 	// What failed, crashed or did not build, and is not tolerated.
 	failing: #Some
@@ -87,6 +90,8 @@ package effects
 	// Whether a test fails that does not on the base; and whether some crashed, or none was named.
 	fresh:   bool
 	crashed: bool
+	// The tests of an earlier failure that are red no longer.
+	dropped: #Some
 	// Test files that the command names and lacks, on one line.
 	absent: string
 
@@ -97,10 +102,16 @@ package effects
 	// After a crash: new tests that are skipped, and whether none passed that red could have meant.
 	skips:   #Some
 	unshown: bool
+	// The packages or files that crashed, and in which no test has passed now.
+	unrun: #Some
 	// With whole: how the base ran, and its passing tests that are gone or skipped.
-	base:      "" | "named" | "nameless" | "failed"
-	lost:      #Some
-	retired:   #Some
+	base:    "" | "named" | "nameless" | "failed"
+	lost:    #Some
+	retired: #Some
+	// With whole: the new tests that are skipped, and how many new ones passed.
+	dormant: #Some
+	gained:  int
+	// What failed, and fails on the base too.
 	tolerated: #Some
 }
 

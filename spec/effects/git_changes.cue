@@ -53,12 +53,15 @@ effect: "git.changes": {
 		lines: int
 		// The diffstat.
 		stat: string
-		// The files whose inline tests have changed, on one line. Absent if there are none, like the next two.
+		// The files whose inline tests have changed, on one line. Absent if there are none, like the rest.
 		inline?: string
+		// Those that have lost an example, or have it in another form.
+		examples?: string
 		// With outward: the new links and paths that lead out of the repository, on one line.
 		leaving?: string
-		// The files of made that now hold something else, and are in no unwanted set.
+		// The files of made that are there and in no unwanted set, by whether they now hold something else.
 		edited?: [...string]
+		unedited?: [...string]
 	}
 	binds: ["problem", "base", "tree"]
 }

@@ -17,6 +17,9 @@ import (
 	let reasons = strings.Join([for r in vars.retirements {r.reason}], "; ")
 	let files = *last.files | {}
 
+	// Whether the work is meant to add tests, of which none was seen to fail.
+	let unseen = list.Contains(last.stage.needs, "tests") || list.Contains([for red in reds {red.crashed}], true)
+
 	let told = [
 		for p in proofs for r in p.runs {
 			let printing = [if (*p.expect | "") != "" {", printing: \(p.expect)"}, ""][0]
@@ -34,12 +37,16 @@ import (
 		if last.control != _|_ if last.control.passed {
 			"Not shown to be tested: the check passes with \(last.control.files) destroyed."
 		},
+		for red in reds if red.dropped != "" {"Red was proved again, without: \(red.dropped)"},
 		for r in runs for line in [
 			if !r.tests.named {"Judged by exit status alone, as it names no tests: `\(r.command)`"},
 			if r.tests.named && r.tests.base == "nameless" {"No test was compared with the base, which names none."},
 			if r.tests.named && r.tests.base == "failed" {
 				"The base did not run all its tests, so one may have gone unnoticed."
 			},
+			if r.tests.dormant != "" {"New tests that are skipped: \(r.tests.dormant)"},
+			if r.tests.base == "named" && r.tests.gained == 0 && unseen {"No test passed that the base lacks."},
+			if r.tests.unrun != "" {"No test has passed where red crashed: \(r.tests.unrun)"},
 			if r.tests.retired != "" {"Retired: \(r.tests.retired) (\(reasons))"},
 			if r.tests.tolerated != "" {
 				"Tolerated, as they fail at the base too: \(r.tests.tolerated). " +
@@ -56,6 +63,7 @@ import (
 			programs:  "Programs that the commands run changed"
 			mixed:     "Mixed files changed"
 			inline:    "Inline tests changed"
+			examples:  "Existing examples in comments changed"
 			edited:    "Existing tests changed outside the surface"
 			unfrozen:  "Counted as production code, though they look like tests"
 			unusual:   "Counted as tests, though they do not look like any"
@@ -85,6 +93,7 @@ _Noted: {
 			programs:   sets.programs.text
 			"mixed":    strings.Join(mixed, ", ")
 			inline:     *#diff.inline | ""
+			examples:   *#diff.examples | ""
 			"edited":   strings.Join(edited, ", ")
 			leaving:    *#diff.leaving | ""
 		} if text != "" {(kind): text}

@@ -1,6 +1,9 @@
 package parts
 
-import "list"
+import (
+	"list"
+	"strings"
+)
 
 // What the tests of one of a stage's commands are compared with.
 _Against: {
@@ -20,22 +23,25 @@ _Against: {
 	let want = #stages[#index].want
 	let earlier = [for i, s in #stages if i < #index {wants: s.want, #given.vars.evidence[s.name]}]
 	let reds = [for proof in earlier if proof.wants == "fail" {proof}]
+	let written = [for file in #diff.sets.tests.paths if file !~ fixtures {file}]
+	let old = [for file in written if !list.Contains(#diff.sets.tests.added, file) {file}]
 	out: {
 		base:   #diff.base
 		"want": want
 		if want == "fail" {
 			suite: job.oracle
 			tests: #tests
+			red: list: *#given.vars.evidence[#stages[#index].name].runs[0].tests.red_list | ""
 		}
 		if want == "pass" {
 			tolerate: job.tolerant
+			retire: [for r in #retired for name in r.names {name}]
 			named: list.Contains([
 				for proof in earlier for r in proof.runs if r.command == #line {*r.tests.named | false},
 			], true)
 			if list.Contains(#lines, job.oracle) {suite: job.oracle}
 			if #index == len(#stages)-1 && (#line == job.oracle || #line == job.own_oracle) {
 				whole: true
-				retire: [for r in #retired for name in r.names {name}]
 				deleted: [for file in *#diff.sets.tests.deleted | [] if file !~ fixtures {file}]
 			}
 
@@ -46,7 +52,8 @@ _Against: {
 					prove:   #line == (*proof.runs[0].command | job.check)
 					list:    *proof.runs[0].tests.red_list | ""
 					crashed: *proof.runs[0].tests.crashed | true
-					changed: [for file in #diff.sets.tests.paths if file !~ fixtures {file}]
+					changed: written
+					edited:  len(old) > 0
 				}
 			}
 		}
@@ -57,6 +64,9 @@ _Against: {
 _Kept: {
 	#name:   string
 	#result: _
+
+	// What earlier proofs of the stage have dropped.
+	#dropped: string
 	let all = #result.tests
 	out: {
 		name:    #name
@@ -72,7 +82,9 @@ _Kept: {
 			unasked:  all.unasked
 			set:      all.set
 			red_list: all.red_list
-			for kind in ["red", "retired", "tolerated", "flaky"] {(kind): all[kind].text}
+			gained:   all.gained
+			dropped: strings.Join([for text in [#dropped, all.dropped.text] if text != "" {text}], ", ")
+			for kind in ["red", "retired", "tolerated", "flaky", "dormant", "unrun"] {(kind): all[kind].text}
 		}
 	}
 }

@@ -41,6 +41,7 @@ _Checks: {
 			let litter = _Litter & {
 				#results: [for name in ["setup", "probe", for name in run {name}] if do[name].out != _|_ {do[name].out}]
 				#edited: *do.changes.out.edited | []
+				#fixtures: [for file in *do.changes.out.unedited | [] if file =~ #settings.proof.fixtures {file}]
 				if do.probe.out != _|_ {#probe: do.probe.out}
 				#declared: #job.declared
 				#known:    #vars
@@ -143,7 +144,7 @@ _Checks: {
 				// A file that is not allowed, or that a command once made, may be the output of a run by hand.
 				without: {
 					effect: "git.graft"
-					when:   len(breaches.added) > 0 || do.changes.out.edited != _|_
+					when:   len(breaches.added) > 0 || len(litter.doubtful) > 0
 					with: {dir: #job.main, base: diff.tree, from: diff.base, take: paths: breaches.added}
 				}
 				probe: {
@@ -269,6 +270,7 @@ _Checks: {
 			let wreck = "control_tree"
 			let trial = "control_run"
 			let control = {files: do[wreck].out.destroyed, passed: (#Miss & {result: do[trial].out}).out == ""}
+			let dropped = "\(*#vars.evidence[stage.name].runs[0].tests.dropped | "")"
 			let ran = [for what in run let out = do[what].out if out != _|_ {name: what, out}]
 			next: [
 				if len(stage.needs) > 0 {back & {when: len(lacking) > 0, refuse: lacking}},
@@ -285,7 +287,7 @@ _Checks: {
 								tree: tested
 								at:   #evidence.now
 								if stage.want == "fail" {expect: expected}
-								runs: [for r in ran {(_Kept & {#name: r.name, #result: r}).out}]
+								runs: [for r in ran {(_Kept & {#name: r.name, #result: r, #dropped: dropped}).out}]
 								if last {files: (_Noted & {#diff: diff}).out}
 								if controlled if do[trial].out != _|_ {"control": control}
 							}

@@ -83,7 +83,8 @@ _Faults: {
 	lines: [
 		if len(#result.modified) > 0 {
 			"files changed while \(the) ran: \(strings.Join(#result.modified, ", ")); " +
-			"delete any that are its output, and step `\(stage.name)` again"
+			"it must leave the work as it is, so keep or undo each change, " +
+			"delete what is only its output, and step `\(stage.name)` again"
 		},
 		if steered != "" && !tests.named && #result.ok && list.Contains(["check", "oracle", "own_oracle"], #what) {
 			"\(the) names no tests, so what can switch them off may not change: \(steered); undo those changes\(redo)"
@@ -93,7 +94,10 @@ _Faults: {
 		if tests.unproved.count > 0 {
 			"tests that were red did not run and pass in \(the): \(tests.unproved.text); make them run\(redo)"
 		},
-		if tests.skips.count > 0 {"new tests are skipped, and were never seen to fail: \(tests.skips.text)"},
+		if tests.skips.count > 0 {
+			"new tests are skipped, and were never seen to fail: \(tests.skips.text); make them run or, " +
+			"if another new test passes, step `\(stage.name)` with retire=NAME reason=…"
+		},
 		if tests.unshown {"no test passed in \(the) that is new, or in a package or file whose tests have changed"},
 		if tests.lost.count > 0 {
 			"tests that passed at the base are gone or skipped: \(tests.lost.text); " +

@@ -131,6 +131,10 @@ Vars: {
 	retired:   string
 	tolerated: string
 	flaky:     string
+	dropped:   string
+	dormant:   string
+	unrun:     string
+	gained:    int
 }
 
 #Retirement: {names: [...string], reason: *"" | string}

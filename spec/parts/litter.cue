@@ -11,15 +11,19 @@ _Litter: {
 	#results: [...]
 	#known: _
 
-	// Files that a command once made, and that now hold something else; and a run without them.
+	// Files that a command once made, and that now hold something else or are fixtures; and a run without them.
 	#edited: [...string]
+	#fixtures: [...string]
 	#probe?: _
 	#declared: [...string]
 
-	// One is the worker's if the surface names it, or a run now leaves it out, or leaves it as it first was.
+	// One is the worker's if a run now leaves it out. So is an edited one that the surface names,
+	// or that a run leaves as it first was.
+	doubtful: list.Concat([#edited, #fixtures])
 	let adopted = [
-		if #probe != _|_ for file in #edited let again = *#probe.made[file] | ""
-		if list.Contains(#declared, file) || again == "" || again == #known.created_as[file] {file},
+		if #probe != _|_ for file in doubtful let again = *#probe.made[file] | ""
+		let meant = list.Contains(#declared, file) || again == #known.created_as[file]
+		if again == "" || meant && list.Contains(#edited, file) {file},
 	]
 	let fresh = [
 		for r in #results for file in r.created

@@ -29,7 +29,7 @@ Settings: proof: {
 	inline: rust: {
 		files: *["**/*.rs"] | _
 		// The attributes before it belong to the region: one of them could switch it off.
-		opens: #"(?:#\[[^\[\]]*\]\s*)*"# +
+		opens: #"(?:#!?\[[^\[\]]*\]\s*)*"# +
 				#"#\[(?:cfg\((?:test|all\((?:[^\[\]]*,\s*)?test\b[^\[\]]*)\)|(?:\w+::)?test\b[^\[\]]*)\]"#
 		texts:    ###"(?s:r##".*?"##|r#".*?"#|\br"[^"]*"|"(?:[^"\\]|\\.)*")|'(?:[^'\\]|\\[^']*|\\')'"###
 		comments: #"//.*|(?s:/\*.*?\*/)"#

@@ -21,6 +21,13 @@ Settings: proof: {
 		reports_only: *false | bool
 		reports: [...string]
 
+		watch: *[
+			"GOENV", "GOWORK", "npm_config_node_options", "npm_config_script_shell", "UPDATE_SNAPSHOT",
+			"PYTHONPATH", "PYTHONOPTIMIZE", "PYTEST_PLUGINS", "MAKEFILES",
+			"RUSTFLAGS", "RUSTDOCFLAGS", "CARGO_ENCODED_RUSTFLAGS", "CARGO_BUILD_RUSTFLAGS", "INSTA_UPDATE",
+		] | [...string]
+		hollow: *#"["']node:test["']"# | regexp.Valid
+
 		renames: *[
 			{match: #" \(line \d+\)"#, with: ""},
 			{match: #"0x[0-9a-f]{8,}"#, with: "0x…"},
@@ -37,7 +44,6 @@ Settings: proof: {
 		runners: [string]: {
 			variable: string
 			add:      string
-			afresh?:  string
 			current?: string
 			needs?: [...string]
 			unless?: regexp.Valid
@@ -49,9 +55,9 @@ Settings: proof: {
 		runners: {
 			go: {
 				variable: "GOFLAGS"
-				// Never -json: go vet then exits 0 on findings.
-				add:     *"-v" | _
-				afresh:  "-count=1"
+				// Never -json: go vet then exits 0 on findings. Without -count, a warm checkout would
+				// replay the pass of a test that runs a program which has changed.
+				add:     *"-v -count=1" | _
 				current: "go env GOFLAGS"
 				needs: *["go.mod", "go.work", "*/go.mod", "*/*/go.mod"] | _
 				noise: ["=== RUN", "=== PAUSE", "=== CONT", "=== NAME", "--- PASS"]

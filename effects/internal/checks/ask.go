@@ -2,6 +2,7 @@ package checks
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -32,13 +33,14 @@ type naming struct {
 		With  string `json:"with"`
 	} `json:"renames"`
 	Tallies []string `json:"tallies"`
+	Watch   []string `json:"watch"`
+	Hollow  string   `json:"hollow"`
 }
 
 // A runner is asked for names through a variable.
 type runner struct {
 	Variable string   `json:"variable"`
 	Add      string   `json:"add"`
-	Afresh   string   `json:"afresh"`
 	Current  string   `json:"current"`
 	Needs    []string `json:"needs"`
 	Unless   string   `json:"unless"`
@@ -56,43 +58,53 @@ type question struct {
 	reports []string // the names of the files asked for
 	noise   []string
 	doubts  []*regexp.Regexp
-	set     []string // the variables that were set already
 }
 
-// alreadySet lists the runners' variables that the caller has set. They can narrow a suite.
-func (n *naming) alreadySet() (set []string) {
-	for _, r := range n.Runners {
-		if value := os.Getenv(r.Variable); value != "" {
-			set = append(set, r.Variable+"="+value)
+// survey finds the runners that the project may use, and what the caller has set that can narrow or bend a suite.
+func (c *checker) survey(ctx context.Context) error {
+	c.runners = map[string]string{}
+	note := func(name, value string) {
+		if value != "" {
+			c.set = append(c.set, name+"="+value)
 		}
 	}
-	return slices.Compact(sorted(set))
+	for name, r := range c.Names.Runners {
+		if len(r.Needs) > 0 && !slices.ContainsFunc(r.Needs, func(pattern string) bool { return holds(c.repo.Root, pattern) }) {
+			continue
+		}
+		value, known, err := c.current(ctx, r)
+		if err != nil {
+			return err
+		}
+		if note(r.Variable, value); known {
+			c.runners[name] = value
+		}
+	}
+	for _, name := range c.Names.Watch {
+		note(name, os.Getenv(name))
+	}
+	for name, usual := range c.Env {
+		if value, ok := os.LookupEnv(name); ok && value != usual && value != "true" {
+			c.set = append(c.set, name+"="+value)
+		}
+	}
+	c.set = slices.Compact(sorted(c.set))
+	return nil
 }
 
-func (c *checker) ask(ctx context.Context, s site, o order) (q question, err error) {
-	if c.Names == nil {
-		return q, nil
-	}
-	if q.set = c.Names.alreadySet(); !c.Names.Ask {
+func (c *checker) ask(s site, o order) (q question, err error) {
+	if c.Names == nil || !c.Names.Ask {
 		return q, nil
 	}
 	values := map[string]string{}
-	for i, name := range slices.Sorted(maps.Keys(c.Names.Runners)) {
+	for i, name := range slices.Sorted(maps.Keys(c.runners)) {
 		r := c.Names.Runners[name]
-		if r.Add == "" || len(r.Needs) > 0 && !slices.ContainsFunc(r.Needs, func(pattern string) bool { return holds(s.Root, pattern) }) {
-			continue
-		}
-		value, known := values[r.Variable]
-		if !known {
-			if value, known, err = c.current(ctx, s, r); err != nil {
-				return q, err
-			}
-		}
-		unless, err := optional(name, r.Unless)
+		value := cmp.Or(values[r.Variable], c.runners[name])
+		unless, err := optional(r.Unless)
 		if err != nil {
 			return q, err
 		}
-		if !known || unless != nil && unless.MatchString(value+"\n"+sources(o.command, s.Root, r.Reads)) {
+		if r.Add == "" || unless != nil && unless.MatchString(value+"\n"+sources(o.command, s.Root, r.Reads)) {
 			continue
 		}
 		report := fmt.Sprintf("%d-%s", i, filepath.Base(name))
@@ -100,11 +112,9 @@ func (c *checker) ask(ctx context.Context, s site, o order) (q question, err err
 			q.reports = append(q.reports, report)
 		}
 		file := `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(filepath.Join(c.files+ownFolder, report)) + `"`
-		if value += " " + strings.ReplaceAll(r.Add, reportMark, file); o.afresh {
-			value += " " + r.Afresh
-		}
-		values[r.Variable], q.noise = strings.TrimSpace(value), append(q.noise, r.Noise...)
-		if doubt, err := optional(name, r.Doubt); err != nil {
+		values[r.Variable] = strings.TrimSpace(value + " " + strings.ReplaceAll(r.Add, reportMark, file))
+		q.noise = append(q.noise, r.Noise...)
+		if doubt, err := optional(r.Doubt); err != nil {
 			return q, err
 		} else if doubt != nil {
 			q.doubts = append(q.doubts, doubt)
@@ -116,24 +126,24 @@ func (c *checker) ask(ctx context.Context, s site, o order) (q question, err err
 	return q, nil
 }
 
-func optional(runner, expr string) (*regexp.Regexp, error) {
+func optional(expr string) (*regexp.Regexp, error) {
 	if expr == "" {
 		return nil, nil
 	}
 	re, err := regexp.Compile(expr)
 	if err != nil {
-		return nil, fmt.Errorf("read a pattern of the runner %s: %w", runner, err)
+		return nil, fmt.Errorf("read pattern %q: %w", expr, err)
 	}
 	return re, nil
 }
 
 // current gives the value to add to, which a runner may keep in a file that the variable would hide.
-func (c *checker) current(ctx context.Context, s site, r runner) (value string, known bool, err error) {
+func (c *checker) current(ctx context.Context, r runner) (value string, known bool, err error) {
 	if value = os.Getenv(r.Variable); value != "" || r.Current == "" {
 		return value, true, nil
 	}
 	var out bytes.Buffer
-	cmd := intent.Command(c.req, s.Root, c.Timeout, proc.Shell(r.Current)...)
+	cmd := intent.Command(c.req, c.repo.Root, c.Timeout, proc.Shell(r.Current)...)
 	cmd.Stdout = &out
 	res, err := proc.Run(ctx, cmd)
 	return strings.TrimSpace(out.String()), res.Exit == 0, err

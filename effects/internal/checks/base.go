@@ -58,7 +58,7 @@ func (c *checker) base(ctx context.Context, command string) (*baseline, error) {
 		b = c.recall(files[i])
 	}
 	if b == nil {
-		t, err := c.try(ctx, order{command: command, rev: c.Against.Base, log: c.files + ".base.log", afresh: c.Afresh})
+		t, err := c.try(ctx, order{command: command, rev: c.Against.Base, log: c.files + ".base.log"})
 		if err != nil {
 			return nil, err
 		}
@@ -68,7 +68,7 @@ func (c *checker) base(ctx context.Context, command string) (*baseline, error) {
 		} else if t.outcome == "failed" && len(t.tests) == 0 && !c.Against.Named {
 			file = files[1]
 		}
-		if b, err = remember(file, t); err != nil {
+		if b, err = c.remember(file, t); err != nil {
 			return nil, err
 		}
 	}
@@ -84,7 +84,7 @@ func (c *checker) shelved(command, tree string) string {
 // A failure does not replace what is known.
 func (c *checker) shelve(t *trial, ok bool) (err error) {
 	if file := c.shelved(c.Command, c.tree); t.reusable() && len(t.modified) == 0 && (ok || !git.Exists(file)) {
-		_, err = remember(file, t)
+		_, err = c.remember(file, t)
 	}
 	return err
 }
@@ -95,8 +95,8 @@ func (t *trial) reusable() bool {
 	return (t.outcome == "passed" || explained) && t.problem == "" && len(t.borrowed) == 0 && t.tests.Count(results.Broken) == 0
 }
 
-func remember(file string, t *trial) (b *baseline, err error) {
-	b = &baseline{Exit: t.exit, Outcome: t.outcome, Set: t.set, tests: t.tests}
+func (c *checker) remember(file string, t *trial) (b *baseline, err error) {
+	b = &baseline{Exit: t.exit, Outcome: t.outcome, Set: c.set, tests: t.tests}
 	if b.List = filepath.Base(t.saved); t.saved == "" || os.Link(t.saved, filepath.Join(filepath.Dir(file), b.List)) != nil {
 		if b.List, err = t.tests.Save(filepath.Dir(file)); err != nil {
 			return nil, err
@@ -110,7 +110,7 @@ func remember(file string, t *trial) (b *baseline, err error) {
 func (c *checker) recall(file string) *baseline {
 	var b baseline
 	text, err := os.ReadFile(file)
-	if err != nil || json.Unmarshal(text, &b) != nil || len(b.Set) > 0 && !slices.Equal(b.Set, c.Names.alreadySet()) {
+	if err != nil || json.Unmarshal(text, &b) != nil || len(b.Set) > 0 && !slices.Equal(b.Set, c.set) {
 		return nil
 	}
 	if b.tests, err = results.Load(filepath.Dir(file), b.List); err != nil {

@@ -35,7 +35,6 @@ type checkArgs struct {
 	Tolerate []string            `json:"tolerate"`
 	Env      map[string]string   `json:"env"`
 	Neutral  []string            `json:"neutral"`
-	Afresh   bool                `json:"afresh"`
 	Names    *naming             `json:"names"`
 	Clean    *cleaning           `json:"clean"`
 	Against  *comparison         `json:"against"`
@@ -70,6 +69,9 @@ type checker struct {
 	tree       string    // under test
 	files      string    // starts the name of each of its files
 	bases      map[string]*baseline
+
+	runners map[string]string // those that can be asked, with what their variables hold
+	set     []string          // the caller's variables that a person should know of
 }
 
 func check(ctx context.Context, req machine.Request, with checkArgs) (checkResult, error) {
@@ -90,13 +92,18 @@ func check(ctx context.Context, req machine.Request, with checkArgs) (checkResul
 	if err := c.pinTree(ctx); err != nil {
 		return checkResult{}, err
 	}
+	if c.Names != nil {
+		if err := c.survey(ctx); err != nil {
+			return checkResult{}, err
+		}
+	}
 	// The base comes first, so that the checkout is left as the next command wants it.
-	if a := c.Against; a != nil && c.Away && a.Want != "fail" && a.Suite != "" {
+	if a := c.Against; a != nil && c.Names != nil && c.Away && a.Want != "fail" && a.Suite != "" {
 		if _, err := c.base(ctx, a.Suite); err != nil {
 			return checkResult{}, err
 		}
 	}
-	if t, err = c.try(ctx, order{command: c.Command, rev: c.Tree, log: c.files + ".log", own: true, afresh: c.Afresh}); err != nil {
+	if t, err = c.try(ctx, order{command: c.Command, rev: c.Tree, log: c.files + ".log", own: true}); err != nil {
 		return checkResult{}, err
 	}
 	out := c.result(t)

@@ -34,6 +34,7 @@ type redProof struct {
 	Tree    string   `json:"tree"`
 	Crashed bool     `json:"crashed"`
 	Changed []string `json:"changed"`
+	Edited  bool     `json:"edited"`
 }
 
 type testsResult struct {
@@ -62,6 +63,10 @@ type testsResult struct {
 	Lost     named  `json:"lost"`
 	Retired  named  `json:"retired"`
 	Excused  named  `json:"tolerated"`
+	Dropped  named  `json:"dropped"`
+	Dormant  named  `json:"dormant"`
+	Unrun    named  `json:"unrun"`
+	Gained   int    `json:"gained"`
 	Flaky    named  `json:"flaky"`
 }
 
@@ -87,7 +92,7 @@ func (n named) MarshalJSON() ([]byte, error) {
 func (c *checker) judge(ctx context.Context, t *trial, out *checkResult) (err error) {
 	r := out.Tests
 	r.Passed, r.Failed, r.Skipped = t.tests.Count(results.Passed), t.tests.Count(results.Failed), t.tests.Count(results.Skipped)
-	r.Named, r.Problem, r.Unasked, r.Set, r.Absent = t.tests.Named(), t.problem, t.unasked, few(t.set), few(t.absent)
+	r.Named, r.Problem, r.Unasked, r.Set, r.Absent = t.tests.Named(), t.problem, t.unasked, few(c.set), few(t.absent)
 	if sums := t.search.Sums; r.Passed+r.Failed == 0 {
 		r.Idle = (r.Named || len(sums) > 0) && sums["passed"]+sums["total"]-sums["skipped"] <= 0
 	}
@@ -178,7 +183,10 @@ func (c *checker) noteFlaky(t *trial, out *checkResult) error {
 	hash, _ := os.ReadFile(file)
 	earlier, _ := results.Load(c.lists(), string(hash)) // There is mostly none.
 	if out.OK {
-		out.Tests.Flaky = named(earlier)
+		skipped := t.tests.Only(results.Skipped)
+		out.Tests.Flaky = named(earlier.Where(func(test results.Test) bool {
+			return test.Status != results.Failed || t.tests.Has(test.Name) && !skipped.Has(test.Name)
+		}))
 		return nil
 	}
 	failing := results.List(out.Tests.Failing)

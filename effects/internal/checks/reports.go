@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -159,4 +160,17 @@ func mentions(path, text string) bool {
 	io.Copy(search, file)
 	search.Close()
 	return search.Found
+}
+
+// withoutHollow drops each file that passes as a test of its own, though its text says that it holds tests.
+// It has ended before any of them did.
+func withoutHollow(tests results.List, root, expr string) (results.List, error) {
+	hollow, err := optional(expr)
+	if hollow == nil {
+		return tests, err
+	}
+	return slices.DeleteFunc(tests, func(t results.Test) bool {
+		return t.Status == results.Passed && t.Place() == "" && filepath.Ext(t.Name) != "" && filepath.IsLocal(t.Name) &&
+			hollow.MatchString(head(filepath.Join(root, t.Name)))
+	}), nil
 }

@@ -20,8 +20,9 @@ func (c *checker) reference(ctx context.Context) (*baseline, error) {
 // judgeRed picks the tests that a later pass must show: those that fail anew, or else all that fail.
 func (c *checker) judgeRed(ctx context.Context, t *trial, r *testsResult) (err error) {
 	red := t.failing()
+	earlier, _ := results.Load(c.lists(), c.Against.Red.List) // There is none at the first red.
 	if len(red) == 0 {
-		r.Crashed = !r.Named
+		r.Crashed, r.Dropped = !r.Named, named(earlier.Only(results.Failed))
 		return nil
 	}
 	base, err := c.reference(ctx)
@@ -35,7 +36,9 @@ func (c *checker) judgeRed(ctx context.Context, t *trial, r *testsResult) (err e
 	}
 	r.Red, r.Crashed, r.Idle = named(red), red.Count(results.Broken) > 0, false
 	r.Fresh = fresh.Count(results.Failed) > 0 && base.ran()
-	r.RedList, err = red.Save(c.lists())
+	r.Dropped = named(earlier.Unmatched(results.Failed, red, results.Failed))
+	skips := t.tests.Only(results.Skipped).Where(func(test results.Test) bool { return test.Under(red) })
+	r.RedList, err = results.Join(red, skips).Save(c.lists())
 	return err
 }
 
@@ -44,7 +47,8 @@ func (c *checker) judgeGreen(ctx context.Context, t *trial, red results.List, r 
 	proof := c.Against.Red
 	unproved := red.Unmatched(results.Failed, t.tests, results.Passed)
 	unproved, err := c.stable(ctx, unproved, t.tests.Unknown(red), t.tests, proof.Tree)
-	if r.Unproved = named(unproved); err != nil || !proof.Crashed || len(proof.Changed) == 0 {
+	dodged := t.tests.Unmatched(results.Skipped, red, results.Skipped).Where(func(test results.Test) bool { return test.Under(red) })
+	if r.Unproved = named(results.Join(unproved, dodged)); err != nil || !proof.Crashed || len(proof.Changed) == 0 {
 		return err
 	}
 
@@ -62,7 +66,8 @@ func (c *checker) judgeGreen(ctx context.Context, t *trial, red results.List, r 
 	for _, broken := range red.Only(results.Broken) {
 		places = append(places, broken.Place())
 	}
-	meant := func(test results.Test) bool { return test.Within(places) }
+	// An old test that does not say where it is may be in an old file.
+	meant := func(test results.Test) bool { return test.Within(places) || test.Place() == "" && proof.Edited }
 	passed, skips := t.tests.Only(results.Passed), t.tests.Only(results.Skipped).Unknown(base.tests)
 	if !base.tests.Named() {
 		skips = skips.Where(meant)
@@ -70,7 +75,13 @@ func (c *checker) judgeGreen(ctx context.Context, t *trial, red results.List, r 
 	shown := passed.Unknown(base.tests)
 	if len(shown) == 0 {
 		shown = passed.Where(meant)
+	} else { // With a new test that passed, one that is skipped need not be what red meant.
+		retired := results.Matcher(c.Against.Retire)
+		r.Retired, skips = named(skips.Where(retired)), skips.Where(func(test results.Test) bool { return !retired(test) })
 	}
+	r.Unrun = named(red.Only(results.Broken).Where(func(broken results.Test) bool {
+		return !slices.ContainsFunc(passed, func(test results.Test) bool { return test.Place() == "" || test.Within([]string{broken.Place()}) })
+	}))
 	r.Red, r.Skips, r.Unshown = named(shown), named(skips), len(shown) == 0
 	return nil
 }
@@ -95,10 +106,12 @@ func (c *checker) judgeSuite(ctx context.Context, t *trial, r *testsResult) erro
 		if r.Base = "named"; !base.ran() || base.tests.Count(results.Broken) > 0 {
 			r.Base = "failed"
 		}
+		fresh := t.tests.Unknown(base.tests)
+		r.Dormant, r.Gained = named(fresh.Only(results.Skipped)), fresh.Count(results.Passed)
 		failing := t.failing() // are known to fail, or it would not have come to this
 		quiet = base.tests.Unmatched(results.Passed, t.tests, results.Passed).Where(func(test results.Test) bool { return !failing.Has(test.Name) })
 	}
-	r.Retired = named(quiet.Where(retired))
+	r.Retired = named(results.Join(results.List(r.Retired), quiet.Where(retired)))
 	lost := quiet.Where(func(test results.Test) bool { return !retired(test) })
 	if base.tests.Named() {
 		lost, err = c.stable(ctx, lost, t.tests.Unknown(base.tests), t.tests, c.Against.Base)
@@ -113,7 +126,7 @@ func (c *checker) stable(ctx context.Context, missing, newcomers, now results.Li
 	if newcomers.Count(results.Passed) == 0 || len(missing.Unknown(now)) == 0 || rev == "" {
 		return missing, nil
 	}
-	again, err := c.try(ctx, order{command: c.Command, rev: rev, log: c.files + ".again.log", afresh: true})
+	again, err := c.try(ctx, order{command: c.Command, rev: rev, log: c.files + ".again.log"})
 	if err != nil || !again.ran() || again.problem != "" || !again.tests.Named() {
 		return missing, err
 	}

@@ -17,7 +17,6 @@ import (
 type order struct {
 	command, rev, log string
 	own               bool // it is the check itself, and no run to compare it with
-	afresh            bool // runners are not to replay what they have cached
 }
 
 // A trial is how one run of a shell line went.
@@ -30,7 +29,6 @@ type trial struct {
 	tests   results.List
 	saved   string   // the file that holds them, if one does
 	problem string   // why tests is not whole
-	set     []string // the runners' variables that the caller had set
 	unasked bool     // it passed only when it was not asked for names
 	absent  []string // test files that it names, and lacked
 
@@ -73,7 +71,7 @@ func (c *checker) try(ctx context.Context, o order) (*trial, error) {
 
 // runAt runs the line under test. Asking for names must not be why it fails, so if it may be, it is run without.
 func (c *checker) runAt(ctx context.Context, s site, o order) (*trial, error) {
-	q, err := c.ask(ctx, s, o)
+	q, err := c.ask(s, o)
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +84,7 @@ func (c *checker) runAt(ctx context.Context, s site, o order) (*trial, error) {
 			return failed, err
 		}
 	}
-	plain, err := c.runOnce(ctx, s, o, question{set: q.set})
+	plain, err := c.runOnce(ctx, s, o, question{})
 	if err == nil && !plain.tests.Named() && asked.problem == "" {
 		plain.tests, plain.unasked = asked.tests, plain.exit == 0 && asked.tests.Named()
 	}
@@ -98,7 +96,6 @@ func (c *checker) runOnce(ctx context.Context, s site, o order, q question) (*tr
 	if err != nil {
 		return nil, err
 	}
-	t.set = q.set
 	desk, err := c.openDesk(s.Root)
 	if err != nil {
 		return nil, err
@@ -128,6 +125,9 @@ func (c *checker) runOnce(ctx context.Context, s site, o order, q question) (*tr
 	line.reveal(t, c.Timeout)
 	if c.Names != nil {
 		desk.read(t, line.piped, c.Names.Reports, c.Expect)
+		if t.tests, err = withoutHollow(t.tests, s.Root, c.Names.Hollow); err != nil {
+			return nil, err
+		}
 	}
 	if a := c.Against; o.own && a != nil && a.Want == "fail" {
 		t.absent = absentFiles(o.command, s.Root, a.Tests, t.output)

@@ -11,6 +11,7 @@ import (
 	"github.com/machine/machine/effects/internal/git"
 	"github.com/machine/machine/effects/internal/intent"
 	"github.com/machine/machine/effects/internal/listing"
+	"github.com/machine/machine/effects/internal/regions"
 	"github.com/machine/machine/machine"
 )
 
@@ -34,19 +35,21 @@ type changesArgs struct {
 }
 
 type changesResult struct {
-	Problem string                   `json:"problem"`
-	Missing bool                     `json:"missing"`
-	Base    string                   `json:"base"`
-	Head    string                   `json:"head"`
-	Tree    string                   `json:"tree"`
-	Paths   []string                 `json:"paths"`
-	Sets    map[string]changeListing `json:"sets"`
-	Since   map[string]changeListing `json:"since"`
-	Lines   int                      `json:"lines"`
-	Stat    string                   `json:"stat"`
-	Inline  string                   `json:"inline,omitempty"`
-	Leaving string                   `json:"leaving,omitempty"`
-	Edited  []string                 `json:"edited,omitempty"`
+	Problem  string                   `json:"problem"`
+	Missing  bool                     `json:"missing"`
+	Base     string                   `json:"base"`
+	Head     string                   `json:"head"`
+	Tree     string                   `json:"tree"`
+	Paths    []string                 `json:"paths"`
+	Sets     map[string]changeListing `json:"sets"`
+	Since    map[string]changeListing `json:"since"`
+	Lines    int                      `json:"lines"`
+	Stat     string                   `json:"stat"`
+	Inline   string                   `json:"inline,omitempty"`
+	Examples string                   `json:"examples,omitempty"`
+	Leaving  string                   `json:"leaving,omitempty"`
+	Edited   []string                 `json:"edited,omitempty"`
+	Unedited []string                 `json:"unedited,omitempty"`
 }
 
 // A comparer carries out one git.changes effect.
@@ -108,18 +111,30 @@ func (c *comparer) listChanged(ctx context.Context) error {
 	}
 	sets := sortInto(c.Sets, changed)
 	if c.Inline != nil {
-		both, err := sets.splitInline(ctx, c.repo, *c.Inline, func(r revision) bool {
-			return r.after.SameRest(r.before) && !r.after.SameExamples(r.before)
-		})
-		if c.out.Inline = listChanges(both, 0).Text; err != nil {
+		revisions, err := readRevisions(ctx, c.repo, c.Inline.Languages, sets[c.Inline.Code])
+		if err != nil {
 			return err
 		}
+		both := sets.splitInline(*c.Inline, revisions, func(r revision) bool {
+			return r.after.SameRest(r.before) && !r.after.SameExamples(r.before)
+		})
+		var rewritten []string
+		for _, r := range revisions {
+			if !r.after.KeepsExamples(r.before, regions.File{}) {
+				rewritten = append(rewritten, r.Path)
+			}
+		}
+		c.out.Inline, c.out.Examples = listChanges(both, 0).Text, listing.Files(rewritten)
 	}
 	c.crowd.addTo(sets, c.crowded)
 	c.out.Paths, c.out.Sets = listChanges(changed, c.Most).Paths, sets.listings(c.Most)
 	for _, path := range slices.Sorted(maps.Keys(c.Made)) {
-		inSet := !slices.ContainsFunc(c.Unwanted, func(name string) bool { return c.Sets[name].Has(path) })
-		if inSet && !slices.Contains([]string{"", c.Made[path]}, git.Digest(filepath.Join(c.repo.Root, path))) {
+		digest := git.Digest(filepath.Join(c.repo.Root, path))
+		switch {
+		case digest == "" || slices.ContainsFunc(c.Unwanted, func(name string) bool { return c.Sets[name].Has(path) }):
+		case digest == c.Made[path]:
+			c.out.Unedited = append(c.out.Unedited, path)
+		default:
 			c.out.Edited = append(c.out.Edited, path)
 		}
 	}
@@ -140,13 +155,18 @@ func (c *comparer) listSince(ctx context.Context) (err error) {
 	}
 	sets := sortInto(c.Sets, since)
 	if c.Inline != nil && len(sets[c.Inline.Code]) > 0 {
-		var dropped func(revision) bool
-		if dropped, err = c.droppedExamples(ctx); err == nil {
-			_, err = sets.splitInline(ctx, c.repo, *c.Inline, dropped)
+		dropped, err := c.droppedExamples(ctx)
+		if err != nil {
+			return err
 		}
+		revisions, err := readRevisions(ctx, c.repo, c.Inline.Languages, sets[c.Inline.Code])
+		if err != nil {
+			return err
+		}
+		sets.splitInline(*c.Inline, revisions, dropped)
 	}
 	c.out.Since = sets.listings(c.Most)
-	return err
+	return nil
 }
 
 // droppedExamples gives a test for whether a file has lost an example that the earlier work wrote.

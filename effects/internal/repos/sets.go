@@ -58,9 +58,8 @@ func readRevisions(ctx context.Context, repo *git.Repo, languages []regions.Lang
 }
 
 // splitInline puts a file of the code's set in that of the tests if its tests have changed, and there alone
-// if nothing else has. Tests that only move between files have not changed. Retested says which have.
-func (s sorting) splitInline(ctx context.Context, repo *git.Repo, in inlineArgs, retested func(revision) bool) (both []git.Change, err error) {
-	revisions, err := readRevisions(ctx, repo, in.Languages, s[in.Code])
+// if nothing else has. Tests that only move between files have not changed. Retested names more that have.
+func (s sorting) splitInline(in inlineArgs, revisions []revision, retested func(revision) bool) (both []git.Change) {
 	var before, after []string
 	for _, r := range revisions {
 		before, after = append(before, r.before.Tests()...), append(after, r.after.Tests()...)
@@ -79,7 +78,7 @@ func (s sorting) splitInline(ctx context.Context, repo *git.Repo, in inlineArgs,
 			s[in.Code] = without(s[in.Code], r.Path)
 		}
 	}
-	return both, err
+	return both
 }
 
 func without(changes []git.Change, path string) []git.Change {

@@ -79,11 +79,16 @@ func (t Test) MentionedIn(text string) bool {
 	return text != "" && (t.own() != "" && strings.Contains(text, t.own()) || strings.Contains(t.Name, text))
 }
 
-// Within reports whether the test may belong to one of the files or places.
-// A test that has no place may belong to any.
+// Under reports whether the test is a case of another, as "test_add (n=1)" is of "test_add".
+func (t Test) Under(parents List) bool {
+	name, _, found := strings.Cut(t.Name, " (")
+	return found && parents.Has(name)
+}
+
+// Within reports whether the test is known to belong to one of the files or places.
 func (t Test) Within(files []string) bool {
 	place, name := "."+fold(t.Place()), "."+fold(t.Name)+"."
-	return t.place == 0 || slices.ContainsFunc(files, func(file string) bool {
+	return t.place > 0 && slices.ContainsFunc(files, func(file string) bool {
 		stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
 		return file == t.Place() || strings.HasPrefix(name, "."+fold(file)+".") ||
 			strings.Contains(name, "."+fold(stem)+".") || strings.HasSuffix(place, "."+fold(path.Dir(file)))

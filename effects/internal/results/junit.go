@@ -97,6 +97,9 @@ func (j *junit) fail(e xml.StartElement) {
 func (j *junit) close(name string) {
 	switch {
 	case name == "testcase" && j.test != nil:
+		if j.test.name == "" && j.test.status == Passed { // it was interrupted
+			j.test.status = Broken
+		}
 		j.add(j.place, j.test.name, j.test.status)
 		j.test = nil
 	case name == "testsuite" || name == "testsuites":

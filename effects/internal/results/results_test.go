@@ -35,6 +35,10 @@ var samples = []sample{
 	{"unittest.txt", "test_a (m.C.test_a) ... printed\nok\ntest_b (m.C)\nIts docstring ... skipped 'no'\ntest_c (m.C.test_c) ... FAIL\n\n" +
 		strings.Repeat("=", 70) + "\nFAIL: test_c (m.C.test_c)\n\nRan 3 tests in 0.001s\n", "m.C::test_a=passed m.C::test_b=skipped m.C::test_c=failed"},
 
+	{"loader.txt", "p.test_m (unittest.loader.ModuleSkipped.p.test_m) ... skipped 'x'\np.test_n (unittest.loader._FailedTest.p.test_n) ... ERROR\n" +
+		"test_s (m.C.test_s) ... \n  test_s (m.C.test_s) (x=2) ... skipped 'later'\n\nRan 3 tests in 0.001s\n",
+		"m.C::test_s=passed m.C::test_s (x=2)=skipped p.test_n=broken unittest.loader.ModuleSkipped::p.test_m=skipped"},
+
 	{"tape.tap", "TAP version 13\n# one\nok 1 same\n# two\nnot ok 2 same\nok 3 later # TODO\n1..3\n", "one > same=passed two > later=skipped two > same=failed"},
 	{"nested.tap", "TAP version 13\n# Subtest: a\n    ok 1 - b\n    1..1\nok 1 - a\nnot ok 2 - f.js\n  ---\n  exitCode: 1\n  ...\n1..2\n", "a=passed a > b=passed f.js=broken"},
 	{"short.tap", "1..2\nok 1 - a\n", "(unnamed)=broken a=passed is cut short"},
@@ -44,6 +48,7 @@ var samples = []sample{
 	{"a.xml", `<testsuites><testsuite name="s"><testcase classname="c" name="a"/><testcase name="b"><skipped/></testcase>` +
 		"<testcase classname=\"c\" name=\"d\"><error>\x1b[31m</error></testcase></testsuite></testsuites>", "c::a=passed c::d=failed s::b=skipped"},
 	{"counts.xml", `<testsuite name="s" errors="1"><testcase name="a"/></testsuite>`, "s=broken s::a=passed"},
+	{"exit.xml", `<testsuite name="pytest"><testcase time="0.000"/></testsuite>`, "pytest=broken"},
 	{"cut.xml", `<testsuite><testcase name="a"/>`, "a=passed is cut short"},
 	{"other.xml", `<coverage/>`, "<testsuites> or <testsuite>"},
 

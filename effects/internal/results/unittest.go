@@ -23,7 +23,7 @@ type unit struct {
 }
 
 var (
-	unitName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([\pL\pN_]+) \(([\pL\pN_.]+)\)`) })
+	unitName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([\pL\pN_.]+) \(([\pL\pN_.]+)\)`) })
 	unitsRan = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^Ran \d+ tests? in [\d.]+s$`) })
 )
 
@@ -81,13 +81,24 @@ func (u *unittest) test(text string, maybe unit) {
 		u.tests = append(u.tests, t)
 	case maybe.name != "" && begun:
 		u.tests = append(u.tests, maybe)
-	case len(u.tests) == 0 || text[0] == ' ': // a subtest is indented
+	case len(u.tests) == 0:
+		return
+	case text[0] == ' ':
+		u.subtest(strings.TrimLeft(text, " "))
 		return
 	default:
 		ending = text
 	}
 	if strings.HasPrefix(ending, "skipped '") || strings.HasPrefix(ending, `skipped "`) || ending == "expected failure" {
 		u.tests[len(u.tests)-1].skipped = true
+	}
+}
+
+// subtest keeps one that is skipped. Those that pass are not printed, and the summary has those that fail.
+func (u *unittest) subtest(text string) {
+	t, rest := readUnit(text)
+	if which, _, skipped := strings.Cut(rest, " ... skipped "); skipped && t.name != "" {
+		u.add(t.place, t.name+which, Skipped)
 	}
 }
 
