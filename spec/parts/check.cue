@@ -42,7 +42,7 @@ _Checks: {
 				#results: [for name in ["setup", "probe", for name in run {name}] if do[name].out != _|_ {do[name].out}]
 				#edited: *do.changes.out.edited | []
 				#fixtures: [for file in *do.changes.out.unedited | [] if file =~ #settings.proof.fixtures {file}]
-				if do.probe.out != _|_ {#probe: do.probe.out}
+				if list.Contains(["passed", "failed"], *do.probe.out.outcome | "") {#probe: do.probe.out}
 				#declared: #job.declared
 				#known:    #vars
 			}
@@ -63,26 +63,14 @@ _Checks: {
 			// A stage that is claimed again is proved without the work that came after it.
 			let again = !last && (stage.again && #vars.evidence[stage.name] != _|_ || #evidence.inherited)
 			let classes = (#Classes & {job: #job, vars: #vars}).out
-			let comparison = {
-				dir:      #job.worktree
-				branch:   #job.branch
-				base:     #job.base
-				upstream: #job.into
-				ignore:   notWork
-				made:     #vars.created_as
-				sets:     classes
-				inline: (#Inline & {settings: #settings}).out
-				most: 1000
-				unwanted: [
-					"outside", "guarded",
-					for class, _ in _className if !again && !list.Contains(stage.differ, class) {class},
-				]
-				if last {outward: {files: #settings.proof.manifests, patterns: #settings.proof.paths}}
-				if index > 0 {
-					let before = #vars.evidence[m.stages[index-1].name]
-					since: {base: before.base, tree: before.tree}
-				}
-			}
+			let comparison = (_Comparison & {
+				#given:   parameters
+				#stages:  m.stages
+				#index:   index
+				#again:   again
+				#classes: classes
+				#ignore:  notWork
+			}).out
 			let diff = *do.remaining.out | do.changes.out
 			let shared = {
 				(#Reading & {settings: #settings}).out
@@ -99,15 +87,7 @@ _Checks: {
 				#again:   again
 				#outside: #evidence.outside
 			}
-			let mixed = {
-				source: [if index > 0 {diff.since.mixed.text}, diff.sets.mixed.text][0]
-				tests: diff.sets.programs.text
-			}
-			let lacking = [
-				for class in stage.needs if diff.sets[class].text+mixed[class] == "" {
-					"\(stage.name) needs a change to \(_className[class]), and \(#job.worktree) has none"
-				},
-			]
+			let lacking = (_Lacks & {#diff: diff, #stages: m.stages, #index: index, #worktree: #job.worktree}).lines
 			let tested = *do.alone.out.tree | diff.tree
 			let expected = [if stage.want == "pass" {""}, if #job.expect != "" {#job.expect}, #vars.expect][0]
 

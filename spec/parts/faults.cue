@@ -5,43 +5,6 @@ import (
 	"strings"
 )
 
-// What a stage's check finds wrong, in words.
-
-// The changed files that a stage does not allow: a line for each kind, and those of them that are new.
-_Breaches: {
-	#diff:    _
-	#stages:  _
-	#index:   int
-	#again:   bool
-	#outside: string
-
-	let stage = #stages[#index]
-	let kinds = [
-		{files: #diff.sets.outside, why: "outside the surface", or: [if #outside != "" {#outside}]},
-		if #diff.sets.outside.text == "" {
-			files: #diff.sets.guarded
-			why:   "protected, and not named by the surface"
-			or: [if #outside != "" {#outside}]
-		},
-		for class, words in _className if !#again && !list.Contains(stage.differ, class) {
-			files: #diff.sets[class]
-			why:   "\(words) may not change at \(stage.name)"
-			or: [if class == "source" {"keep a copy of them until \(stage.name) is proved"}]
-		},
-		for class in stage.frozen if #index > 0 let before = #stages[#index-1] {
-			files: #diff.since[class]
-			why:   "\(_className[class]) may not change after \(before.name)"
-			or: [if before.again {"step `\(before.name)` again"}]
-		},
-	]
-	lines: [
-		for k in kinds if k.files.text != "" {
-			strings.Join(["\(k.why): \(k.files.text); undo those changes", for way in k.or {way}], ", or ")
-		},
-	]
-	added: list.Concat([for k in kinds {k.files.added}])
-}
-
 // What is wrong with the result of one of a stage's commands.
 _Faults: {
 	#what:   string
