@@ -55,9 +55,9 @@ Settings: proof: {
 		runners: {
 			go: {
 				variable: "GOFLAGS"
-				// Never -json: go vet then exits 0 on findings. Without -count, a warm checkout would
-				// replay the pass of a test that runs a program which has changed.
-				add:     *"-v -count=1" | _
+				// With plain -v, go build and go run would print more; with -json, go vet would exit 0 on findings.
+				// Without -count, a warm checkout would replay the pass of a test whose program has changed.
+				add:     *"-test.v -count=1" | _
 				current: "go env GOFLAGS"
 				needs: *["go.mod", "go.work", "*/go.mod", "*/*/go.mod"] | _
 				noise: ["=== RUN", "=== PAUSE", "=== CONT", "=== NAME", "--- PASS"]
