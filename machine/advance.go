@@ -29,6 +29,7 @@ type advance struct {
 	last      Entry          // that the command has stored
 	outcome   *Error
 	site      *Site // for a run that has journalled none
+	arrived   bool  // the last entry brought the run to a gate
 }
 
 func (r *Runtime) newAdvance(s Snapshot, sp *spec.Spec) *advance {
@@ -140,6 +141,23 @@ func (a *advance) perform(ctx context.Context, intent *Intent) Input {
 func (a *advance) request() Request {
 	return Request{Run: a.Run, Dir: a.Dir, StateDir: a.Place.State, RunDir: a.RunDir(a.Run), Lock: a.lock,
 		Progress: a.opts.Progress, CallerVariables: a.opts.CallerVariables, asker: coord.Asker{Home: a.Site.Home, Renamed: a.Renamed}}
+}
+
+// arrives reports whether an entry that follows s puts a new question to a person.
+func arrives(s Snapshot, e Entry) bool {
+	if moves := core.Edges(e.Moves); len(moves) > 0 {
+		last := moves[len(moves)-1]
+		return e.Phase == AtGate && !last.Stays && !last.Undoes()
+	}
+	return e.Phase == AtGate && e.Input.Kind == Result && s.Work.Task == Arriving
+}
+
+// release unlocks the run, and then tells of its arrival at a gate.
+func (a *advance) release(ctx context.Context) {
+	a.lock.Close()
+	if a.arrived && a.opts.Notify != nil && a.lifecycle.Notify != "" {
+		a.opts.Notify(ctx, a.lifecycle.Notify, a.Snapshot)
+	}
 }
 
 // finish joins the refusals that were journalled with the error that ended the command.

@@ -45,7 +45,7 @@ func Locate(dir, state string) (Place, error) {
 func (p Place) Find(name string) (spec.Source, error) {
 	if p.Root == "" {
 		return spec.Source{}, core.Errorf(Invalid, "run this in an ordinary clone, or in the repository's first checkout",
-			"%s is a worktree of a repository with no main checkout to read %s/ from (a bare one, or one with a separate git folder)", p.Dir, spec.Folder)
+			"%s belongs to a repository with no main checkout to read %s/ from (a bare one with no worktree, or one with a separate git folder)", p.Dir, spec.Folder)
 	}
 	return spec.Find(name, p.Root, p.Dir)
 }

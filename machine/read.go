@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/machine/machine/machine/internal/coord"
 	"github.com/machine/machine/machine/internal/core"
 	"github.com/machine/machine/machine/internal/store"
 	"github.com/machine/machine/spec"
@@ -33,7 +34,10 @@ func (r *Runtime) report(s Snapshot) (report Report, err error) {
 		report.Stranded = r.checkAtHome(s, r.home())
 	}
 	if s.Phase == Awaiting {
-		_, report.WaitingFor, err = r.coordinator().Await(s, false)
+		var over json.RawMessage
+		if over, report.WaitingFor, err = r.coordinator().Await(s, false); over != nil {
+			report.Ended = coord.Ended(over)
+		}
 	}
 	return report, err
 }

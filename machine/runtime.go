@@ -29,6 +29,8 @@ type Options struct {
 	Trace func(lifecycle, branch string)
 	// Kept, if set, is told of every entry that is stored.
 	Kept func()
+	// Notify, if set, is given the spec's notify line when a command has brought a run to a gate, and unlocked it.
+	Notify func(ctx context.Context, line string, at Snapshot)
 }
 
 // A Runtime steps the runs of one store. It is not safe for concurrent use,
@@ -87,6 +89,9 @@ type Report struct {
 	Stranded   error  // why the run cannot follow its repository, and so may have no effect here
 	Says       []string
 	WaitingFor []string // the runs that an awaiting run waits for
+	Ended      []string // those of them that have ended, if that is enough and the run has yet to go on
+	// Seen is the run before the command, if the same conversation had last stepped it.
+	Seen Snapshot
 }
 
 // RunDir is the folder in which effects keep a run's files.

@@ -62,13 +62,17 @@ func (r *Runtime) send(ctx context.Context, c Command, sp *spec.Spec) (Report, e
 		report, _ := r.Status(c.Run)
 		return report, err
 	}
-	defer lock.Close()
 	s, err := r.snapshot(c.Run)
 	if err != nil {
+		lock.Close()
 		return Report{}, err
 	}
 	a := r.newAdvance(s, nil)
 	a.lock = lock
+	defer a.release(ctx)
+	if s.Owner == r.opts.Caller {
+		a.Seen = s
+	}
 	return a.finish(a.command(ctx, c, sp))
 }
 

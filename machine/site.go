@@ -16,8 +16,11 @@ import (
 	"github.com/machine/machine/spec/data"
 )
 
-// home is the checkout that holds the store, or "" if the store is kept outside any.
+// home is the checkout that holds the store, or "" if the store is kept outside any, as in a bare repository.
 func (r *Runtime) home() string {
+	if found, _ := repo.Find(r.Place.Dir); found.Bare {
+		return ""
+	}
 	parent := filepath.Dir(r.Place.State)
 	for _, dir := range []string{r.Place.Dir, parent, filepath.Dir(parent)} {
 		p, err := Locate(dir, "")

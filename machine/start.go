@@ -80,7 +80,7 @@ func (r *Runtime) create(ctx context.Context, l Launch, also func() error) (Repo
 	} else if err != nil {
 		return Report{}, err
 	}
-	defer a.lock.Close()
+	defer a.release(ctx)
 	if err := a.commit(first, entry, also); errors.Is(err, store.ErrExists) {
 		return Report{}, taken
 	} else if err != nil {

@@ -20,6 +20,8 @@ type (
 	Next = core.Next
 	// An Approval is a gate that a run has passed, and not waited for anyone since.
 	Approval = core.Approval
+	// A Fallback is a run as it was at its gate, while a tentative event is under way.
+	Fallback = core.Fallback
 	// Work is what a running or interrupted run is in the middle of.
 	Work = core.Work
 	// A Task is a kind of Work.

@@ -64,6 +64,8 @@ type (
 	Claim = eval.Claim
 	// Hooks is what a harness hook holds a coding agent to.
 	Hooks = eval.Hooks
+	// A Change says where a run's work is.
+	Change = eval.Change
 	// A Drive says how a run is to be driven from where it is.
 	Drive = eval.Drive
 	// A DriveOut is what a drive has done so far.

@@ -23,7 +23,7 @@ func (g *Graph) Entry(state string) Node {
 	return Node{state, s != nil && s.Gate != nil}
 }
 
-// Handlers lists the events that are accepted at n, its own first.
+// Handlers lists the events that are accepted at n: its own, the lifecycle's, and then those that are to come last.
 func (g *Graph) Handlers(n Node) []*Block {
 	s := g.State(n.State)
 	own, off := s.On, s.Off
@@ -38,12 +38,20 @@ func (g *Graph) Handlers(n Node) []*Block {
 			all = append(all, b)
 		}
 	}
-	return all
+	var usual, last []*Block
+	for _, b := range all {
+		if b.Last {
+			last = append(last, b)
+		} else {
+			usual = append(usual, b)
+		}
+	}
+	return append(usual, last...)
 }
 
 // An Edge is one way to leave a node.
 type Edge struct {
-	ID       string // a branch's ID, a FailID, an ApproveID or a LapseID
+	ID       string // a branch's ID, a FailID, an ApproveID, a LapseID or an UndoID
 	From, To Node
 	Event    string // empty for an automatic move
 	Pos      string

@@ -27,6 +27,9 @@ type Graph struct {
 	Drives    bool            `json:"drives,omitempty"` // it has a drive field
 	Hooks     bool            `json:"hooks,omitempty"`
 	Show      []string        `json:"show,omitempty"`
+	Terse     bool            `json:"terse,omitempty"`
+	HasChange bool            `json:"change,omitempty"`
+	Notify    string          `json:"notify,omitempty"` // a shell line, run on arrival at a gate
 
 	byName map[string]*State
 	table  func() *Table
@@ -52,7 +55,7 @@ type State struct {
 	Body *Block   `json:"body,omitempty"` // of an automatic or awaiting state
 	On   []*Block `json:"on,omitempty"`
 	Off  []string `json:"off,omitempty"` // lifecycle-wide events that are turned off here
-	// Shows lists which of instruct, scope, may_stop and returns the state has.
+	// Shows lists which of instruct, brief, scope, may_stop and returns the state has.
 	Shows []string `json:"shows,omitempty"`
 }
 
@@ -61,6 +64,7 @@ type Gate struct {
 	Pos    string   `json:"pos"`
 	Args   *Args    `json:"args,omitempty"` // what approve takes
 	Bind   *Bind    `json:"bind,omitempty"`
+	Brief  bool     `json:"brief,omitempty"` // it has one
 	Reject *Block   `json:"reject"`
 	On     []*Block `json:"on,omitempty"`
 	Off    []string `json:"off,omitempty"`
@@ -94,6 +98,9 @@ type Block struct {
 
 	Guarded bool `json:"guarded,omitempty"` // the event is offered only if its when holds
 	Derived bool `json:"derived,omitempty"` // a required key may get a default from run data
+
+	Tentative bool `json:"tentative,omitempty"` // a refusal takes the run back to the gate
+	Last      bool `json:"last,omitempty"`      // it is listed after the other events
 }
 
 // An Effect is one entry of a block's do.

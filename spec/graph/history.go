@@ -14,7 +14,7 @@ func (g *Graph) CheckHistory(taken []Edge, n Node) error {
 	if len(taken) > 0 {
 		first = taken[0].From
 	}
-	taken = slices.Concat([]Edge{{To: first}}, taken)
+	taken = slices.Concat([]Edge{{To: first}}, withoutUndone(taken))
 	p := newProver(g)
 	var errs fault.List
 	for _, r := range g.Rules {

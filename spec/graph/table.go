@@ -52,6 +52,9 @@ func newTable(g *Graph) *Table {
 			for _, under := range g.covered(g.State(n.State)) {
 				add(LapseID(n.State), name, under.String())
 			}
+			for _, away := range g.ventured(n) {
+				add(UndoID(n.State), name, away.String())
+			}
 		}
 	}
 	for b, nodes := range runsAt {

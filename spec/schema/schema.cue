@@ -21,12 +21,30 @@ package schema
 	summary?: {...}
 	// The fields of summary and returns that text output keeps. Default: all.
 	show?: [...string]
+	// A step's reply leaves out summary and the events' docs, for the instructions say enough.
+	terse?: bool
 	rules?: [string]: #Rule
 	format?: #Format
 	// OpenSSH allowed-signers lines. If there are any, decisions need a signature.
 	approvers?: string | [...string]
 	drive?: #Drive
 	hooks?: #Hooks
+	// Where the work is, for `machine diff`.
+	change?: #Work
+	// A shell line that is run when a run reaches a gate, or "".
+	notify?: string
+}
+
+#Work: {
+	// A checkout, and the commit that the work builds on.
+	dir!:  string
+	base!: string
+	// These are as for the effect git.changes.
+	upstream?: string
+	tree?:     string
+	ignore?: {globs?: [...string], paths?: [...string]}
+	// The work as a person last rejected it.
+	reviewed?: {base!: string, tree!: string}
 }
 
 #Run: {
@@ -47,7 +65,9 @@ package schema
 	doc?:      string
 	gate?:     #Gate
 	instruct?: #Text
-	scope?:    #Scope
+	// What a step that arrives here prints in place of instruct.
+	brief?: #Text
+	scope?: #Scope
 	// The worker may end its turn here.
 	may_stop?: bool
 	on?: [string]: #Handler | false
@@ -65,6 +85,10 @@ package schema
 	doc?: string
 	// Whether a state or gate offers the event, judged when the run pauses there.
 	when?: bool
+	// At a gate: if it is refused before the run next pauses, the run is back there as it was.
+	tentative?: bool
+	// Lists it after all other events, as one that is seldom needed.
+	last?: bool
 	// What the event takes.
 	data?: {...}
 	do?: [string]: #Effect
@@ -108,6 +132,8 @@ package schema
 #Gate: {
 	ask!:    #Text
 	reject!: string | #Handler
+	// What a step that arrives here prints in place of ask.
+	brief?: #Text
 	// What approve takes.
 	data?: {...}
 	bind?: #Bind

@@ -41,3 +41,15 @@ func (c Coordinator) Await(s core.Snapshot, take bool) (out json.RawMessage, wai
 	out, err = json.Marshal(found)
 	return out, nil, err
 }
+
+// Ended lists the finished runs in the out of an await.
+func Ended(out json.RawMessage) (ids []string) {
+	var found RunList
+	json.Unmarshal(out, &found) // Await has encoded it
+	for _, info := range found.Runs {
+		if info.Phase == core.Final {
+			ids = append(ids, info.ID)
+		}
+	}
+	return ids
+}

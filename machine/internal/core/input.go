@@ -55,12 +55,16 @@ func (t *stepper) handle(task Task, b *spec.Block) error {
 	if payload != nil {
 		w.Locals = []spec.Local{{Path: path, Value: payload}}
 	}
-	t.begin(w)
+	if t.begin(w); b.Tentative {
+		t.s.Fallback = &Fallback{t.s.Node, t.s.Vars, t.s.Bound}
+	}
 	return err
 }
 
 // begin starts the work of a new command.
-func (t *stepper) begin(w *Work) { t.s.Work, t.s.Phase, t.s.Refusal = w, Running, "" }
+func (t *stepper) begin(w *Work) {
+	t.s.Work, t.s.Phase, t.s.Refusal, t.s.Fallback = w, Running, "", nil
+}
 
 // accept types the input's payload by the schema at path, if there is one.
 func (t *stepper) accept(path []string, args *spec.Args, what string) (json.RawMessage, error) {

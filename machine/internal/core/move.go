@@ -26,6 +26,10 @@ func (t *stepper) choose(b *spec.Block, effect string) error {
 		return nil
 	case c.Index < 0:
 		return Errorf(Refused, "", "state %s does not accept %s now: none of its conditions holds", t.s.Node.State, b.Event)
+	case c.Deny+c.Invalid != "" && t.s.Fallback != nil && b.Event == "" && t.in.Kind != Event:
+		t.entry.Stop = b.ID(effect, c.Index)
+		t.record(&Error{Code: Refused, Message: c.Deny + c.Invalid})
+		return t.undo()
 	case c.Deny != "":
 		t.entry.Stop = b.ID(effect, c.Index)
 		return &Error{Code: Refused, Message: c.Deny}
@@ -41,10 +45,15 @@ func (t *stepper) choose(b *spec.Block, effect string) error {
 	if c.Refuse != "" {
 		t.record(&Error{Code: Refused, Message: c.Refuse})
 	}
-	if err := t.move(b.ID(effect, c.Index)); err != nil || !t.entry.Moves[len(t.entry.Moves)-1].Stays {
+	switch err := t.move(b.ID(effect, c.Index)); {
+	case err != nil:
 		return err
+	case c.Refuse != "" && t.s.Fallback != nil:
+		return t.undo()
+	case t.entry.Moves[len(t.entry.Moves)-1].Stays:
+		return t.stay(before)
 	}
-	return t.stay(before)
+	return nil
 }
 
 // move goes where the spec's table says that a branch leads, so never anywhere but along the proved graph.
@@ -65,7 +74,7 @@ func (t *stepper) move(branch string) error {
 
 func (t *stepper) enter(n spec.Node) {
 	t.s.Node, t.s.Phase, t.s.Work = n, Running, &Work{Task: Arriving}
-	t.s.Bound, t.s.Approved, t.s.View = nil, nil, spec.View{Summary: t.s.View.Summary, Show: t.s.View.Show, Hooks: t.s.View.Hooks}
+	t.s.Bound, t.s.Approved, t.s.View = nil, nil, spec.View{Summary: t.s.View.Summary, Show: t.s.View.Show, Terse: t.s.View.Terse, Hooks: t.s.View.Hooks}
 	if n.Gate || t.state().Body == nil {
 		t.s.Approval = nil
 	}
@@ -106,7 +115,7 @@ func (t *stepper) arrive() error {
 	if err != nil {
 		return err
 	}
-	if t.s.View, t.s.Work, t.s.Settled = view, nil, true; view.Scope != nil {
+	if t.s.View, t.s.Work, t.s.Fallback, t.s.Settled = view, nil, nil, true; view.Scope != nil {
 		t.s.Checkout = view.Scope.Dir
 	}
 	return nil

@@ -80,6 +80,9 @@ func (t *stepper) relocate() error {
 	for _, value := range []*json.RawMessage{&s.Input, &s.Vars, &s.Bound, &s.Approved} {
 		*value = RenamedIn(*value, renames)
 	}
+	if was := s.Fallback; was != nil {
+		s.Fallback = &Fallback{was.Node, RenamedIn(was.Vars, renames), RenamedIn(was.Bound, renames)}
+	}
 	s.Site.Inode = t.in.Inode
 	var all []Rename
 	for _, r := range s.Renamed {

@@ -58,6 +58,7 @@ type Snapshot struct {
 	Bound    json.RawMessage `json:"bound,omitempty"`    // the result of the gate's bind on arrival
 	Approved json.RawMessage `json:"approved,omitempty"` // the data of the approval that let the run in
 	Approval *Approval       `json:"approval,omitempty"`
+	Fallback *Fallback       `json:"fallback,omitempty"`
 	Work     *Work           `json:"work,omitempty"`
 	Settled  bool            `json:"settled,omitempty"` // it has paused at least once
 }

@@ -9,12 +9,14 @@ import (
 	"strings"
 
 	"github.com/machine/machine/machine/internal/core"
+	"github.com/machine/machine/spec"
 )
 
 // A Repo is where a repository's parts are. The zero Repo is none.
 type Repo struct {
 	Main   string // the main checkout; empty if it has none
 	Common string // the git folder that all checkouts share
+	Bare   bool   // Main is only a worktree that stands in, and another may do so next time
 }
 
 // Find looks upwards from an absolute path, which need not exist.
@@ -22,6 +24,8 @@ func Find(path string) (Repo, error) {
 	for top := path; ; top = filepath.Dir(top) {
 		if exists(filepath.Join(top, ".git")) {
 			return at(top)
+		} else if exists(filepath.Join(top, "worktrees")) && isBare(top) && !exists(filepath.Join(path, spec.Folder)) {
+			return Repo{Main: standIn(top), Common: top, Bare: true}, nil
 		} else if top == filepath.Dir(top) {
 			return Repo{}, nil
 		}
@@ -46,16 +50,19 @@ func at(top string) (Repo, error) {
 			"%s belongs to a repository at %s, which is not there", top, gitDir)
 	}
 	common := readPath(gitDir, "commondir", "")
+	if shared := cmp.Or(common, gitDir); isBare(shared) && !keepsSpecs(filepath.Dir(shared)) {
+		return Repo{Main: standIn(shared), Common: shared, Bare: true}, nil
+	}
 	switch {
 	case common == "":
-		return Repo{top, gitDir}, nil
+		return Repo{Main: top, Common: gitDir}, nil
 	case filepath.Base(common) == ".git":
-		return Repo{filepath.Dir(common), common}, nil
+		return Repo{Main: filepath.Dir(common), Common: common}, nil
 	}
 	// A submodule's git folder names its checkout.
 	named, err := config(common, "core.worktree")
 	if main := Resolve(common, named); err == nil && named != "" && pointer(main) == common {
-		return Repo{main, common}, nil
+		return Repo{Main: main, Common: common}, nil
 	}
 	return Repo{Common: common}, nil
 }
@@ -67,7 +74,7 @@ func newOwner(top, oldRecord string) Repo {
 		for _, main := range []string{dir, strings.TrimSuffix(dir, filepath.Ext(dir))} {
 			record := filepath.Join(main, ".git", "worktrees", filepath.Base(oldRecord))
 			if linked := readPath(record, "gitdir", ""); linked != "" && record != oldRecord && pointer(filepath.Dir(linked)) != record {
-				return Repo{main, filepath.Join(main, ".git")}
+				return Repo{Main: main, Common: filepath.Join(main, ".git")}
 			}
 		}
 	}
@@ -92,7 +99,7 @@ func readPath(dir, name, prefix string) string {
 	return Resolve(dir, strings.TrimPrefix(strings.TrimRight(string(text), "\r\n"), prefix))
 }
 
-// config reads or sets one value in a git folder. Only submodules need it.
+// config reads or sets one value in a git folder. Only submodules and bare repositories need it.
 func config(gitDir string, args ...string) (string, error) {
 	cmd := exec.Command("git", append([]string{"config", "--file", filepath.Join(gitDir, "config")}, args...)...)
 	cmd.Dir, cmd.Env = "/", []string{} // so that git looks at no repository

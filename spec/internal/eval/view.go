@@ -13,6 +13,7 @@ import (
 type View struct {
 	Instruct string          `json:"instruct,omitempty"`
 	Ask      string          `json:"ask,omitempty"`
+	Brief    string          `json:"brief,omitempty"` // what a step prints in place of those two
 	Scope    *Scope          `json:"scope,omitempty"`
 	MayStop  bool            `json:"may_stop,omitempty"`
 	Hooks    Hooks           `json:"hooks,omitzero"`
@@ -22,6 +23,8 @@ type View struct {
 	Returns  json.RawMessage `json:"returns,omitempty"`
 	// Show names the fields of those two that are worth a reader's time; if empty, all are.
 	Show []string `json:"show,omitempty"`
+	// Terse keeps the summary, and what the events do, out of a step's reply.
+	Terse bool `json:"terse,omitempty"`
 	// Withheld lists the events whose when does not hold.
 	Withheld []string `json:"withheld,omitempty"`
 	// Args holds the keys of the events whose defaults come from run data.
@@ -70,6 +73,9 @@ func (s *Spec) view(at pause) (View, error) {
 	var paths [][]string
 	if n.Gate {
 		paths = append(paths, []string{"states", n.State, "gate", "ask"})
+		if state.Gate.Brief {
+			paths = append(paths, []string{"states", n.State, "gate", "brief"})
+		}
 	} else {
 		for _, name := range state.Shows {
 			paths = append(paths, []string{"states", n.State, name})
@@ -92,7 +98,7 @@ func (s *Spec) view(at pause) (View, error) {
 	if s.Hooks {
 		paths = append(paths, []string{"hooks"})
 	}
-	view := View{Show: s.Show}
+	view := View{Show: s.Show, Terse: s.Terse}
 	if s.Format != nil {
 		view.Fence = s.Format.Fence
 	}
@@ -106,6 +112,8 @@ func (s *Spec) view(at pause) (View, error) {
 		switch name {
 		case "ask":
 			view.Ask, err = lines(v, state.Pos, what)
+		case "brief":
+			view.Brief, err = lines(v, state.Pos, what)
 		case "instruct":
 			view.Instruct, err = lines(v, state.Pos, what)
 			view.Instruct = strings.TrimSpace(view.Instruct)

@@ -41,12 +41,15 @@ func (l *loader) handler(v cue.Value, path []string) *graph.Block {
 	o := l.object(v, "#Handler", "event "+event)
 	l.findHelpers(v, path)
 	b := l.block(v, o, path, l.LabelPos(v))
-	b.Event, b.Doc, b.Args = event, l.text(o, "doc"), l.data(o)
+	b.Event, b.Doc, b.Args, b.Last = event, l.text(o, "doc"), l.data(o), l.flag(o, "last")
 	b.Derived = b.Args != nil && len(b.Args.Required) > 0 && l.derivesDefault(o.get("data"))
 	if b.Guarded = o.has("when"); b.Guarded && (path[0] != "states" || path[len(path)-2] != "on") {
 		l.errs.Add(l.LabelPos(o.get("when")), "put the when on a branch", "only the events of one state or gate can have a when")
 	}
 	l.checkValue(o.get("when"), "when")
+	if b.Tentative = l.flag(o, "tentative"); b.Tentative && (len(path) != 5 || path[2] != "gate") {
+		l.errs.Add(l.LabelPos(o.get("tentative")), "", "only the events of a gate can be tentative")
+	}
 	if o.has("next") && len(b.Next) == 0 && l.errs == nil {
 		l.errs.Add(b.Pos, "", "event %q has no branch", event)
 	}

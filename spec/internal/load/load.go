@@ -35,7 +35,7 @@ const (
 )
 
 // revision goes up when loading starts to check or record something new.
-const revision = 3
+const revision = 4
 
 // A Request is a source to load.
 type Request struct {

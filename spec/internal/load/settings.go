@@ -19,7 +19,7 @@ import (
 // readSettings makes the first evaluation, and so also meets the compiler's errors.
 func (l *loader) readSettings(src source.Source) (program.Fact, error) {
 	merged := program.Fact{Path: []string{"settings"}, Refs: []string{"$settings", "$policy"}}
-	parts, err := l.prog.Pick([]program.Fact{merged}, []string{"$settings"}, []string{"$policy"}, []string{"settings"})
+	parts, err := l.prog.Pick([]program.Fact{merged, l.named(src)}, []string{"$settings"}, []string{"$policy"}, []string{"settings"})
 	l.Index = syntax.New(src, l.prog)
 	if err != nil {
 		return merged, l.suggestReferences(err)

@@ -23,6 +23,8 @@ func (l *loader) graph(root cue.Value) graph.Graph {
 		Initial: l.target(top, "initial"),
 		Summary: top.has("summary"),
 		Show:    l.texts(top, "show"),
+		Terse:   l.flag(top, "terse"),
+		Notify:  l.text(top, "notify"),
 	}
 	if g.Name != "" {
 		l.checkName(g.Name, "lifecycle", l.ValuePos(top.get("name")))
@@ -48,6 +50,10 @@ func (l *loader) graph(root cue.Value) graph.Graph {
 	if g.Hooks = top.has("hooks"); g.Hooks {
 		l.hooks(top.get("hooks"), &g)
 	}
+	if g.HasChange = top.has("change"); g.HasChange {
+		l.checkValue(top.get("change"), "change")
+		l.arguments(top.get("change"), l.definition("#Work"), "change", l.LabelPos(top.get("change")))
+	}
 	l.checkValue(top.get("summary"), "summary")
 	l.checkPolicyAdditions(top)
 	return g
@@ -61,8 +67,8 @@ func (l *loader) checkName(name, what, pos string) {
 
 // stateFields lists what each kind of state may have besides doc, gate and on.
 var stateFields = map[graph.Kind][]string{
-	graph.Waiting:   {"instruct", "scope", "may_stop"},
-	graph.Awaiting:  {"await", "do", "next", "fail", "instruct"},
+	graph.Waiting:   {"instruct", "brief", "scope", "may_stop"},
+	graph.Awaiting:  {"await", "do", "next", "fail", "instruct", "brief"},
 	graph.Automatic: {"do", "next", "fail"},
 	graph.Final:     {"final", "returns"},
 }
@@ -85,12 +91,12 @@ func (l *loader) state(name string, v cue.Value, global []*graph.Block) *graph.S
 		case slices.Contains([]string{"doc", "gate", "on", "final"}, e.name):
 		case !slices.Contains(stateFields[s.Kind], e.name):
 			l.errs.Add(l.LabelPos(e.value), "", "state %q is %s, so %s would have no effect", name, s.Kind, e.name)
-		case e.name == "instruct" || e.name == "scope" || e.name == "may_stop" || e.name == "returns":
+		case slices.Contains([]string{"instruct", "brief", "scope", "may_stop", "returns"}, e.name):
 			s.Shows = append(s.Shows, e.name)
 			l.checkValue(e.value, e.name)
 		}
 	}
-	l.checkLines(o, "instruct")
+	l.checkLines(o, "instruct", "brief")
 	if o.has("scope") {
 		l.arguments(o.get("scope"), l.definition("#Scope"), "scope", s.Pos)
 	}
@@ -134,11 +140,12 @@ func (l *loader) await(v cue.Value) {
 
 func (l *loader) gate(v cue.Value, path []string, global []*graph.Block) *graph.Gate {
 	o := l.object(v, "#Gate", "gate")
-	g := &graph.Gate{Pos: l.LabelPos(v), Args: l.data(o), Reject: &graph.Block{}}
+	g := &graph.Gate{Pos: l.LabelPos(v), Args: l.data(o), Reject: &graph.Block{}, Brief: o.has("brief")}
 	l.findHelpers(v, path)
 	l.checkValue(o.get("ask"), "ask")
-	l.checkLines(o, "ask")
-	seen := shape.Shape{Named: []shape.Member{{Name: "ask"}, {Name: "reject"}, {Name: "on"}}}
+	l.checkValue(o.get("brief"), "brief")
+	l.checkLines(o, "ask", "brief")
+	seen := shape.Shape{Named: []shape.Member{{Name: "ask"}, {Name: "brief"}, {Name: "reject"}, {Name: "on"}}}
 	if g.Args != nil {
 		seen.Named = append(seen.Named, shape.Member{Name: "data", Shape: shape.Of(o.get("data"))})
 	}

@@ -21,6 +21,9 @@ import (
 // that no default is ever unified with stored data.
 var Supplied = []string{"input", "vars", "settings", "run"}
 
+// Named is the top-level field that lists, for settings alone, the states which policy files are about.
+const Named = "$named"
+
 const ownImport = "machine.local/" + source.OwnPackage
 
 // A Program is a Source, or a slice of one, parsed and ready to evaluate.
@@ -79,7 +82,7 @@ func Parse(e *Session, src source.Source, opts ...parser.Option) (*Program, erro
 		}
 	}
 	prelude := &ast.File{}
-	for _, name := range Supplied {
+	for _, name := range append([]string{Named}, Supplied...) {
 		prelude.Decls = append(prelude.Decls, &ast.Field{Label: ast.NewIdent(name), Value: ast.NewIdent("_")})
 	}
 	for _, name := range []string{"$input", "$vars", "$settings", "$policy"} {

@@ -41,7 +41,7 @@ func (sh Shelf) Eject(name string) ([]File, error) {
 	run, err := sh.runSchema()
 	return append(files,
 		File{Name: "cue.mod/module.cue", Text: strings.Replace(string(module), Module, "machine.local/"+name, 1)},
-		File{Name: "supplied.cue", Text: forTools("// What machine supplies, declared for the cue command and editors.\n" + run)},
+		File{Name: "supplied.cue", Text: forTools("// What machine supplies, declared for the cue command and editors.\n" + run + "$named: [...string]\n$policy: {...}\n")},
 	), err
 }
 
