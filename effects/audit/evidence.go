@@ -39,8 +39,8 @@ type checkArgs struct {
 	Command, Dir, Tree string
 	Clean              *struct{ Base string }
 	Against            struct {
-		Base string
-		Red  struct{ List, Tree string }
+		Base, Floor string
+		Red         struct{ List, Tree string }
 	}
 }
 
@@ -90,7 +90,7 @@ func checksOf(entries []machine.Entry) []Evidence {
 
 // objects gives the ids that the check rests on: its tree, and any that it was asked for or compared with.
 func (c Evidence) objects() []string {
-	ids := []string{c.Tree, c.asked.Tree, c.asked.Against.Base, c.asked.Against.Red.Tree}
+	ids := []string{c.Tree, c.asked.Tree, c.asked.Against.Base, c.asked.Against.Floor, c.asked.Against.Red.Tree}
 	if c.asked.Clean != nil {
 		ids = append(ids, c.asked.Clean.Base)
 	}

@@ -41,6 +41,8 @@ package effects
 #Against: {
 	// The commit that the work builds on. What commands give on it is shared by all runs.
 	base!: string
+	// The tree of earlier, finished work. A failure must be new to it, and what passed there must pass.
+	floor?: string
 	// The shell line of the whole suite, whose results on the base serve for other commands too.
 	suite?: string
 	want?:  "pass" | "fail"
@@ -90,6 +92,8 @@ package effects
 	// Whether a test fails that does not on the base; and whether some crashed, or none was named.
 	fresh:   bool
 	crashed: bool
+	// True if all that fails fails on the floor too, and else absent.
+	old?: bool
 	// The tests of an earlier failure that are red no longer.
 	dropped: #Some
 	// Test files that the command names and lacks, on one line.

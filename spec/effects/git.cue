@@ -21,6 +21,10 @@ effect: "git.checkout": {
 	with: {
 		// Default: run.dir.
 		dir?: string
+		// Whether to list the uncommitted files.
+		uncommitted?: bool
+		// A branch whose checkout to find.
+		holder?: string
 	}
 	out: {
 		// Whether anything is at dir.
@@ -30,7 +34,8 @@ effect: "git.checkout": {
 		// The top of the checkout, with symbolic links resolved, and whether dir is that top.
 		root: string
 		top:  bool
-		// The main checkout. Two checkouts of one repository have the same.
+		// The main checkout. Two checkouts of one repository have the same. In a bare repository
+		// it is the worktree of the default branch, or else the oldest.
 		main: string
 		// The branch ("" if detached) and commit ("" before the first) of this checkout.
 		branch: string
@@ -40,8 +45,12 @@ effect: "git.checkout": {
 		main_head:   string
 		// An unfinished "merge", "rebase", "cherry-pick" or "revert", or "".
 		busy: string
-		// The submodules that are not checked out, on one line. Absent if there are none.
+		// The submodules that are not checked out, on one line. Absent if there are none, like the rest.
 		empty?: string
+		// The first uncommitted files, on one line.
+		uncommitted?: string
+		// The checkout that has the branch which was asked for.
+		holder?: string
 	}
 	binds: ["root", "branch", "head"]
 }

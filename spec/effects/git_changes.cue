@@ -21,6 +21,8 @@ effect: "git.changes": {
 		sets?: [string]: #Paths
 		// The base and tree of an earlier result.
 		since?: {base!: string, tree!: string}
+		// Those of finished work, which a new round builds on.
+		round?: {base!: string, tree!: string}
 		// A file of the set code is in the set tests if its inline tests have changed, and only there
 		// if nothing else has.
 		inline?: {languages!: [...#Language], code!: string, tests!: string}
@@ -49,6 +51,8 @@ effect: "git.changes": {
 		sets: [string]: #Listing
 		// The files of each set that the work has changed after since. Empty without since.
 		since: [string]: #Listing
+		// With round: the tree of that work on this base, and the files of each set that differ from it.
+		round?: {floor: string, sets: [string]: #Listing}
 		// Lines added plus lines removed.
 		lines: int
 		// The diffstat.

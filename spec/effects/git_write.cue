@@ -13,6 +13,10 @@ effect: "git.worktree": {
 		base?: string
 		// Make it a problem if the branch or the worktree already exists.
 		fresh?: bool
+		// A tree whose files a new worktree starts with, uncommitted.
+		files?: string
+		// Make no worktree: put the checkout at path on the new branch, with its uncommitted work.
+		borrow?: bool
 	}
 	out: {
 		// Why nothing was done, or "": the path holds something else, the branch is checked
@@ -21,7 +25,7 @@ effect: "git.worktree": {
 		// The absolute path, with symbolic links resolved.
 		path: string
 		head: string
-		// Whether this effect made the folder, which then needs setting up.
+		// Whether this effect made the folder or borrowed it, which then needs setting up.
 		created: bool
 		// True if it has a .gitmodules, and else absent.
 		submodules?: bool
@@ -44,6 +48,8 @@ effect: "git.commit": {
 		// A base commit. If commits after it touch a file that tree has as in the base, one commit
 		// replaces them, so that file stays out of the history. They are kept under refs/machine/.
 		tidy?: string
+		// With tidy: replace them in any case, so that one commit with this message holds the work.
+		fold?: bool
 		// A duration, for each hook. Default: no limit.
 		timeout?: #Duration
 	}
@@ -85,7 +91,7 @@ effect: "git.merge": {
 }
 
 // Fast-forwards a branch from one commit to another, with the checkout that has it, if any.
-// It never stashes or overwrites: other uncommitted work there stays as it is.
+// Other uncommitted work there stays as it is.
 effect: "git.land": {
 	with: {
 		// Default: run.dir.
@@ -93,6 +99,8 @@ effect: "git.land": {
 		branch!: string
 		from!:   string
 		to!:     string
+		// A tree of uncommitted work that to was made from. Files that are still as in it are replaced.
+		taken?: string
 	}
 	out: {
 		// "landed": the branch holds to. "moved": it is not at from. "blocked": something in its
@@ -123,6 +131,8 @@ effect: "git.cleanup": {
 		ignore?: #Paths
 		// Globs of ignored files and folders that are deleted instead of moved.
 		disposable?: [...string]
+		// For a borrowed checkout, which stays: the branch to return it to, or "" for the commit of into.
+		back?: string
 	}
 	out: {
 		// Why the worktree or the branch is still there, or "".

@@ -69,7 +69,7 @@ func (c *checker) survey(ctx context.Context) error {
 		}
 	}
 	for name, r := range c.Names.Runners {
-		if len(r.Needs) > 0 && !slices.ContainsFunc(r.Needs, func(pattern string) bool { return holds(c.repo.Root, pattern) }) {
+		if len(r.Needs) > 0 && !holdsAny(c.repo.Root, inFolders(c.Command, r.Needs)) {
 			continue
 		}
 		value, known, err := c.current(ctx, r)
@@ -160,18 +160,31 @@ func (q question) mayHaveSpoilt(t *trial) bool {
 
 const brokenPipe = 128 + 13
 
-func holds(root, pattern string) (found bool) {
-	doublestar.GlobWalk(os.DirFS(root), pattern, func(string, fs.DirEntry) error {
-		found = true
-		return fs.SkipAll
-	})
+func holdsAny(root string, patterns []string) (found bool) {
+	for i := 0; i < len(patterns) && !found; i++ {
+		doublestar.GlobWalk(os.DirFS(root), patterns[i], func(string, fs.DirEntry) error {
+			found = true
+			return fs.SkipAll
+		})
+	}
 	return found
+}
+
+// inFolders gives names as they are, and within each folder that a command enters.
+func inFolders(command string, names []string) []string {
+	all, said := slices.Clone(names), words(command)
+	for i := 1; i < len(said); i++ {
+		for j := 0; j < len(names) && said[i-1] == "cd"; j++ {
+			all = append(all, filepath.Join(said[i], names[j]))
+		}
+	}
+	return all
 }
 
 // sources gives a command with the text of the files that it names, and of some more.
 func sources(command, root string, files []string) string {
 	texts := []string{command}
-	for _, name := range slices.Concat(files, words(command)) {
+	for _, name := range inFolders(command, slices.Concat(files, words(command))) {
 		if filepath.IsLocal(name) {
 			texts = append(texts, head(filepath.Join(root, name)))
 		}

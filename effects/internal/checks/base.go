@@ -41,10 +41,14 @@ func (c *checker) key(command string, trees ...string) string {
 
 // base gives the results of a command on the base, running it there only if they are not known.
 func (c *checker) base(ctx context.Context, command string) (*baseline, error) {
-	if b := c.bases[command]; b != nil {
+	return c.resultsOn(ctx, c.Against.Base, command)
+}
+
+func (c *checker) resultsOn(ctx context.Context, rev, command string) (*baseline, error) {
+	if b := c.bases[rev+command]; b != nil {
 		return b, nil
 	}
-	tree, err := c.repo.Tree(ctx, c.Against.Base)
+	tree, err := c.repo.Tree(ctx, rev)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +62,7 @@ func (c *checker) base(ctx context.Context, command string) (*baseline, error) {
 		b = c.recall(files[i])
 	}
 	if b == nil {
-		t, err := c.try(ctx, order{command: command, rev: c.Against.Base, log: c.files + ".base.log"})
+		t, err := c.try(ctx, order{command: command, rev: rev, log: c.files + ".base.log"})
 		if err != nil {
 			return nil, err
 		}
@@ -72,7 +76,7 @@ func (c *checker) base(ctx context.Context, command string) (*baseline, error) {
 			return nil, err
 		}
 	}
-	c.bases[command] = b
+	c.bases[rev+command] = b
 	return b, nil
 }
 

@@ -140,9 +140,6 @@ func (c *checker) worktree(ctx context.Context) *git.Repo {
 		return nil
 	}
 	repo, _ := intent.Repo(ctx, c.req, c.Clean.Worktree)
-	if repo == nil || c.main != nil && repo.Root == c.main.Root {
-		return nil
-	}
 	return repo
 }
 

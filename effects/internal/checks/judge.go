@@ -17,6 +17,7 @@ import (
 // comparison is the argument against.
 type comparison struct {
 	Base     string    `json:"base"`
+	Floor    string    `json:"floor"`
 	Suite    string    `json:"suite"`
 	Want     string    `json:"want"`
 	Whole    bool      `json:"whole"`
@@ -52,6 +53,7 @@ type testsResult struct {
 	Base     string `json:"base"`
 	Muted    bool   `json:"muted"`
 	Fresh    bool   `json:"fresh"`
+	Old      bool   `json:"old,omitempty"`
 	Crashed  bool   `json:"crashed"`
 	Unshown  bool   `json:"unshown"`
 	RedList  string `json:"red_list"`
@@ -136,9 +138,12 @@ func (c *checker) judge(ctx context.Context, t *trial, out *checkResult) (err er
 		}
 	}
 	if a.Whole {
-		return c.judgeSuite(ctx, t, r)
+		err = c.judgeSuite(ctx, t, r)
 	}
-	return nil
+	if err == nil && a.Floor != "" {
+		err = c.judgeFloor(ctx, t, r)
+	}
+	return err
 }
 
 // judgeFailures decides whether the tests that failed stand in the way of a pass.

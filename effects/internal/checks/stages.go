@@ -8,8 +8,12 @@ import (
 	"github.com/machine/machine/effects/internal/results"
 )
 
-// reference gives the base's results for the suite, which many tasks share, or else for this command.
+// reference gives the results that tests are new to: the floor's, if there is one.
+// Of the base it takes those for the suite, which many tasks share, or else for this command.
 func (c *checker) reference(ctx context.Context) (*baseline, error) {
+	if c.Against.Floor != "" {
+		return c.resultsOn(ctx, c.Against.Floor, c.Command)
+	}
 	base, err := c.base(ctx, cmp.Or(c.Against.Suite, c.Command))
 	if err != nil || base.tests.Named() {
 		return base, err
@@ -35,7 +39,7 @@ func (c *checker) judgeRed(ctx context.Context, t *trial, r *testsResult) (err e
 		red = results.Join(fresh, meant)
 	}
 	r.Red, r.Crashed, r.Idle = named(red), red.Count(results.Broken) > 0, false
-	r.Fresh = fresh.Count(results.Failed) > 0 && base.ran()
+	r.Fresh, r.Old = fresh.Count(results.Failed) > 0 && base.ran(), len(fresh) == 0 && c.Against.Floor != ""
 	r.Dropped = named(earlier.Unmatched(results.Failed, red, results.Failed))
 	skips := t.tests.Only(results.Skipped).Where(func(test results.Test) bool { return test.Under(red) })
 	r.RedList, err = results.Join(red, skips).Save(c.lists())
@@ -58,7 +62,7 @@ func (c *checker) judgeGreen(ctx context.Context, t *trial, red results.List, r 
 		return err
 	}
 	if len(t.tests.Only(results.Skipped).Unknown(base.tests)) > 0 {
-		if base, err = c.base(ctx, c.Command); err != nil {
+		if base, err = c.resultsOn(ctx, cmp.Or(c.Against.Floor, c.Against.Base), c.Command); err != nil {
 			return err
 		}
 	}
@@ -117,6 +121,22 @@ func (c *checker) judgeSuite(ctx context.Context, t *trial, r *testsResult) erro
 		lost, err = c.stable(ctx, lost, t.tests.Unknown(base.tests), t.tests, c.Against.Base)
 	}
 	r.Lost = named(lost)
+	return err
+}
+
+// judgeFloor sees that no test which the earlier work made pass has gone quiet.
+func (c *checker) judgeFloor(ctx context.Context, t *trial, r *testsResult) error {
+	floor, err := c.resultsOn(ctx, c.Against.Floor, c.Command)
+	if err != nil || !floor.tests.Named() {
+		return err
+	}
+	r.Muted = r.Muted || !r.Named
+	told := results.Join(results.List(r.Retired), results.List(r.Lost))
+	quiet := floor.tests.Unmatched(results.Passed, t.tests, results.Passed).Where(func(test results.Test) bool { return !told.Has(test.Name) })
+	retired := results.Matcher(c.Against.Retire)
+	r.Retired = named(results.Join(results.List(r.Retired), quiet.Where(retired)))
+	lost, err := c.stable(ctx, quiet.Where(func(test results.Test) bool { return !retired(test) }), t.tests.Unknown(floor.tests), t.tests, c.Against.Floor)
+	r.Lost = named(results.Join(results.List(r.Lost), lost))
 	return err
 }
 

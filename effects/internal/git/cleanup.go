@@ -21,6 +21,8 @@ type Cleanup struct {
 	Leftovers    string // the folder for files that no commit holds
 	Ignore       Paths  // files that are not work
 	Disposable   Paths  // leftovers to delete
+	// Back, if set, says that Path is borrowed: it stays, and returns to this branch or, with "", to the commit of Into.
+	Back *string
 }
 
 // Clean carries out c, or what is left of it. r is the main checkout.
@@ -31,29 +33,13 @@ func (r *Repo) Clean(ctx context.Context, c Cleanup) (done bool, err error) {
 		if err != nil {
 			return err
 		}
-		var w *Repo
-		work := Fingerprint{Clean: true}
-		if Exists(c.Path) {
-			if w, err = r.ownWorktree(ctx, c.Path, c.Branch); err != nil {
-				return err
-			}
-			if work, err = w.Fingerprint(ctx, View{Ignore: c.Ignore}); err != nil {
-				return err
-			}
+		if c.Back != nil {
+			err = r.giveBack(ctx, c, tip)
+		} else {
+			err = r.removeWorktree(ctx, c, tip)
 		}
-		if err := r.saveWork(ctx, c, tip, work); err != nil {
+		if err != nil || tip == "" {
 			return err
-		}
-		if w != nil {
-			if err := w.saveLeftovers(ctx, c, slices.Sorted(maps.Keys(work.Nested))); err != nil {
-				return err
-			}
-		}
-		if err := r.forget(ctx, c.Path); err != nil {
-			return problemf("%s could not be removed: %v", c.Path, err)
-		}
-		if tip == "" {
-			return nil
 		}
 		if c.Rewind != "" {
 			err = r.write(ctx, "branch", "--force", "--no-track", "--", c.Branch, c.Rewind)
@@ -66,6 +52,31 @@ func (r *Repo) Clean(ctx context.Context, c Cleanup) (done bool, err error) {
 		return nil
 	})
 	return err == nil, err
+}
+
+func (r *Repo) removeWorktree(ctx context.Context, c Cleanup, tip string) (err error) {
+	var w *Repo
+	work := Fingerprint{Clean: true}
+	if Exists(c.Path) {
+		if w, err = r.ownWorktree(ctx, c.Path, c.Branch); err != nil {
+			return err
+		}
+		if work, err = w.Fingerprint(ctx, View{Ignore: c.Ignore}); err != nil {
+			return err
+		}
+	}
+	if err := r.saveWork(ctx, c, tip, work); err != nil {
+		return err
+	}
+	if w != nil {
+		if err := w.saveLeftovers(ctx, c, slices.Sorted(maps.Keys(work.Nested))); err != nil {
+			return err
+		}
+	}
+	if err := r.forget(ctx, c.Path); err != nil {
+		return problemf("%s could not be removed: %v", c.Path, err)
+	}
+	return nil
 }
 
 // saveWork keeps the commits and changes that are about to go.

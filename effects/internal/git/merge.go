@@ -21,8 +21,8 @@ func (r *Repo) MergeTrees(ctx context.Context, ours, theirs string) (tree string
 
 // FastForward moves a branch, and the checkout that has it, between two commit ids.
 // It returns where the branch is afterwards, which is elsewhere if it was not at from.
-// Anything in the way is a Problem.
-func (r *Repo) FastForward(ctx context.Context, branch, from, to string) (tip string, err error) {
+// Anything in the way is a Problem, but for files that are as in the tree taken, if that is not "".
+func (r *Repo) FastForward(ctx context.Context, branch, from, to, taken string) (tip string, err error) {
 	if forward, err := r.Holds(ctx, to, from); err != nil {
 		return "", err
 	} else if !forward {
@@ -32,7 +32,7 @@ func (r *Repo) FastForward(ctx context.Context, branch, from, to string) (tip st
 		if tip, err = r.Tip(ctx, branch); err != nil || tip != from || tip == to {
 			return err
 		}
-		refusal := r.fastForward(ctx, branch, to)
+		refusal := r.fastForward(ctx, branch, to, taken)
 		if tip, err = r.Tip(ctx, branch); err != nil || tip != from {
 			return err
 		}
@@ -44,7 +44,7 @@ func (r *Repo) FastForward(ctx context.Context, branch, from, to string) (tip st
 	return tip, err
 }
 
-func (r *Repo) fastForward(ctx context.Context, branch, to string) error {
+func (r *Repo) fastForward(ctx context.Context, branch, to, taken string) error {
 	dir, err := r.checkoutOf(ctx, branch)
 	if err != nil {
 		return err
@@ -65,6 +65,9 @@ func (r *Repo) fastForward(ctx context.Context, branch, to string) error {
 		if err := checkout.unlocked(lock); err != nil {
 			return err
 		}
+	}
+	if taken != "" {
+		return checkout.mergeOver(ctx, to, taken)
 	}
 	return checkout.mergeWhole(ctx, to)
 }

@@ -21,8 +21,10 @@ func (r *Repo) mergeWhole(ctx context.Context, to string) error {
 		before[path] = r.stamp(path)
 	}
 	failure := r.write(ctx, "merge", "-q", "--ff-only", "--no-autostash", "--no-overwrite-ignore", "--no-squash", to)
-	if failure == nil || ctx.Err() != nil || strings.Contains(failure.Error(), "would be overwritten") {
+	if failure == nil || ctx.Err() != nil {
 		return failure
+	} else if strings.Contains(failure.Error(), "would be overwritten") {
+		return r.inTheWay(failure)
 	}
 	// git touches only files that hold no uncommitted work.
 	touched := slices.DeleteFunc(paths, func(path string) bool { return r.stamp(path) == before[path] })
@@ -30,6 +32,17 @@ func (r *Repo) mergeWhole(ctx context.Context, to string) error {
 		return fmt.Errorf("%w\nit left these files half written, so restore or delete them: %s", failure, strings.Join(touched, " "))
 	}
 	return failure
+}
+
+// inTheWay rewords git's refusal, which advises the stash that all worktrees share.
+func (r *Repo) inTheWay(refusal error) error {
+	var files []string
+	for line := range strings.Lines(refusal.Error()) {
+		if file, listed := strings.CutPrefix(line, "\t"); listed {
+			files = append(files, strings.TrimSuffix(file, "\n"))
+		}
+	}
+	return fmt.Errorf("commit or move the uncommitted changes to %s in %s", strings.Join(files, ", "), r.Root)
 }
 
 // A stamp changes when a file is written. It is zero where there is no file.

@@ -90,7 +90,7 @@ func (r *Repo) open(ctx context.Context, dir string) (*Repo, error) {
 	return other, err
 }
 
-// Main returns the repository's main checkout.
+// Main returns the repository's main checkout, or the worktree that stands in for that of a bare one.
 func (r *Repo) Main(ctx context.Context) (*Repo, error) {
 	if r.gitDir == r.common {
 		return r, nil
@@ -99,12 +99,12 @@ func (r *Repo) Main(ctx context.Context) (*Repo, error) {
 	if err != nil {
 		return nil, err
 	}
-	none := problemf("the repository %s has no main checkout: it is bare, or has a separate git folder", r.common)
+	none := problemf("the repository %s has no main checkout: it has a separate git folder", r.common)
 	if place.Root == "" {
 		return nil, none
 	}
 	main, err := r.open(ctx, place.Root)
-	if _, absent := errors.AsType[Problem](err); absent || err == nil && main.gitDir != r.common {
+	if _, absent := errors.AsType[Problem](err); absent || err == nil && main.common != r.common {
 		return nil, none
 	}
 	return main, err

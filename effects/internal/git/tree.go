@@ -76,6 +76,25 @@ func (r *Repo) Graft(ctx context.Context, base, from string, take func(path stri
 	return r.Apply(ctx, base, slices.DeleteFunc(changes, func(c Change) bool { return !take(c.Path) }))
 }
 
+// Transplant gives base, with the files that tree has changed from oldBase as they are in tree.
+func (r *Repo) Transplant(ctx context.Context, base, oldBase, tree string) (string, error) {
+	var ids [3]string
+	for i, rev := range []string{base, oldBase, tree} {
+		var err error
+		if ids[i], err = r.Tree(ctx, rev); err != nil {
+			return "", err
+		}
+	}
+	if ids[0] == ids[1] {
+		return ids[2], nil
+	}
+	changes, err := r.Diff(ctx, ids[1], ids[2])
+	if err != nil {
+		return "", err
+	}
+	return r.Apply(ctx, ids[0], changes)
+}
+
 // Apply returns the tree base with the changes made to it.
 func (r *Repo) Apply(ctx context.Context, base string, changes []Change) (string, error) {
 	if len(changes) == 0 {

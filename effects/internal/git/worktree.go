@@ -40,6 +40,15 @@ func (r *Repo) checkoutOf(ctx context.Context, branch string) (string, error) {
 	return "", err
 }
 
+// CheckoutOf is the folder in which branch is checked out, or "".
+func (r *Repo) CheckoutOf(ctx context.Context, branch string) (dir string, err error) {
+	err = r.exclusively(ctx, func(r *Repo) error {
+		dir, err = r.checkoutOf(ctx, branch)
+		return err
+	})
+	return dir, err
+}
+
 // forget drops the registration of a worktree whose folder is gone.
 func (r *Repo) forget(ctx context.Context, path string) error {
 	list, err := r.worktrees(ctx)
@@ -60,9 +69,7 @@ type Worktree struct {
 
 // AddWorktree makes sure that w exists. r is the main checkout.
 func (r *Repo) AddWorktree(ctx context.Context, w Worktree) error {
-	if _, err := r.ask(ctx, "check-ref-format", heads+w.Branch); exited(err, 1) || strings.HasPrefix(w.Branch, "-") {
-		return problemf("%q is not a valid name for a branch", w.Branch)
-	} else if err != nil {
+	if err := r.checkName(ctx, w.Branch); err != nil {
 		return err
 	}
 	return r.exclusively(ctx, func(r *Repo) error {
@@ -71,7 +78,7 @@ func (r *Repo) AddWorktree(ctx context.Context, w Worktree) error {
 			return err
 		}
 		if tip != "" && w.Fresh {
-			return problemf("the branch %s already exists; rename or delete it, or choose another name", w.Branch)
+			return branchExists(w.Branch)
 		}
 		if entries, err := os.ReadDir(w.Path); len(entries) > 0 || err != nil && Exists(w.Path) {
 			if w.Fresh {
@@ -104,6 +111,18 @@ func (r *Repo) AddWorktree(ctx context.Context, w Worktree) error {
 		}
 		return r.write(ctx, args...)
 	})
+}
+
+func (r *Repo) checkName(ctx context.Context, branch string) error {
+	_, err := r.ask(ctx, "check-ref-format", heads+branch)
+	if exited(err, 1) || strings.HasPrefix(branch, "-") {
+		return problemf("%q is not a valid name for a branch", branch)
+	}
+	return err
+}
+
+func branchExists(branch string) error {
+	return problemf("the branch %s already exists; rename or delete it, or choose another name", branch)
 }
 
 // newBranchBase also checks that no branch is named like one of the new branch's folders.

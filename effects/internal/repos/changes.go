@@ -1,9 +1,7 @@
 package repos
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -23,15 +21,24 @@ type changesArgs struct {
 	Branch   string               `json:"branch"`
 	Ignore   git.Paths            `json:"ignore"`
 	Sets     map[string]git.Paths `json:"sets"`
-	Since    struct {
-		Base string `json:"base"`
-		Tree string `json:"tree"`
-	} `json:"since"`
-	Inline   *inlineArgs       `json:"inline"`
-	Outward  *outwardArgs      `json:"outward"`
-	Unwanted []string          `json:"unwanted"`
-	Most     int               `json:"most"`
-	Made     map[string]string `json:"made"`
+	Since    earlierWork          `json:"since"`
+	Round    earlierWork          `json:"round"`
+	Inline   *inlineArgs          `json:"inline"`
+	Outward  *outwardArgs         `json:"outward"`
+	Unwanted []string             `json:"unwanted"`
+	Most     int                  `json:"most"`
+	Made     map[string]string    `json:"made"`
+}
+
+type earlierWork struct {
+	Base string `json:"base"`
+	Tree string `json:"tree"`
+}
+
+// A round is what has changed after some finished work.
+type round struct {
+	Floor string                   `json:"floor"`
+	Sets  map[string]changeListing `json:"sets"`
 }
 
 type changesResult struct {
@@ -43,6 +50,7 @@ type changesResult struct {
 	Paths    []string                 `json:"paths"`
 	Sets     map[string]changeListing `json:"sets"`
 	Since    map[string]changeListing `json:"since"`
+	Round    *round                   `json:"round,omitempty"`
 	Lines    int                      `json:"lines"`
 	Stat     string                   `json:"stat"`
 	Inline   string                   `json:"inline,omitempty"`
@@ -101,7 +109,38 @@ func (c *comparer) compare(ctx context.Context, req machine.Request) (err error)
 	if err == nil {
 		err = c.listSince(ctx)
 	}
+	if err == nil && c.Round.Tree != "" {
+		err = c.listRound(ctx, req)
+	}
 	return err
+}
+
+func (c *comparer) listRound(ctx context.Context, req machine.Request) error {
+	floor, err := c.repo.Transplant(ctx, c.out.Base, c.Round.Base, c.Round.Tree)
+	if err == nil {
+		err = intent.KeepTree(ctx, req, c.repo, floor)
+	}
+	if err != nil {
+		return err
+	}
+	changed, err := c.repo.Diff(ctx, floor, c.out.Tree)
+	if err != nil {
+		return err
+	}
+	sets := sortInto(c.Sets, changed)
+	if c.Inline != nil {
+		revisions, err := readRevisions(ctx, c.repo, c.Inline.Languages, sets[c.Inline.Code])
+		if err != nil {
+			return err
+		}
+		sets.splitInline(*c.Inline, revisions, onlyExamples)
+	}
+	c.out.Round = &round{floor, sets.listings(c.Most)}
+	return nil
+}
+
+func onlyExamples(r revision) bool {
+	return r.after.SameRest(r.before) && !r.after.SameExamples(r.before)
 }
 
 func (c *comparer) listChanged(ctx context.Context) error {
@@ -115,9 +154,7 @@ func (c *comparer) listChanged(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		both := sets.splitInline(*c.Inline, revisions, func(r revision) bool {
-			return r.after.SameRest(r.before) && !r.after.SameExamples(r.before)
-		})
+		both := sets.splitInline(*c.Inline, revisions, onlyExamples)
 		var rewritten []string
 		for _, r := range revisions {
 			if !r.after.KeepsExamples(r.before, regions.File{}) {
@@ -182,52 +219,6 @@ func (c *comparer) droppedExamples(ctx context.Context) (func(revision) bool, er
 			return then.Path == now.Path && !now.after.KeepsExamples(then.after, then.before)
 		})
 	}, err
-}
-
-// findEnds works out the two things to compare.
-func (c *comparer) findEnds(ctx context.Context) (err error) {
-	repo, with, out := c.repo, c.changesArgs, &c.out
-	if out.Head, err = repo.MustCommit(ctx, "HEAD"); err != nil {
-		return err
-	}
-	if out.Base = cmp.Or(with.Base, out.Head); out.Base != out.Head {
-		if out.Base, err = repo.MustCommit(ctx, with.Base); err != nil && with.Upstream == "" {
-			if tree, notTree := repo.Tree(ctx, with.Base); notTree == nil {
-				out.Base, err = tree, nil
-			}
-		}
-		if err != nil {
-			return err
-		}
-	}
-	if with.Upstream != "" {
-		var commit string
-		if with.Tree != "" {
-			if commit, err = repo.Commit(ctx, with.Tree); err != nil {
-				return err
-			}
-		}
-		if out.Base, err = repo.Advance(ctx, out.Base, cmp.Or(commit, out.Head), with.Upstream); err != nil {
-			return err
-		}
-	}
-	base, err := repo.Tree(ctx, out.Base)
-	if err != nil {
-		return err
-	}
-	if with.Tree != "" {
-		if out.Tree, err = repo.Tree(ctx, with.Tree); err == nil {
-			out.Tree, err = repo.Graft(ctx, out.Tree, base, with.Ignore.Has)
-		}
-		return err
-	}
-	f, err := repo.Fingerprint(ctx, git.View{Ignore: with.Ignore, Base: base, Crowding: c.crowd.has})
-	if err == nil && len(f.Nested) > 0 {
-		return git.Problem(fmt.Sprintf("no commit here can hold the work in the inner repository %s; commit it there and `git add` it, or remove it",
-			listPaths(slices.Collect(maps.Keys(f.Nested))).Text))
-	}
-	out.Tree, c.crowded = f.Tree, f.New
-	return err
 }
 
 // changedSince leaves out what only came with a newer base: files that the work has never touched.

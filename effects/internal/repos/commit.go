@@ -20,6 +20,7 @@ type commitArgs struct {
 	Branch  string       `json:"branch"`
 	Ignore  git.Paths    `json:"ignore"`
 	Tidy    string       `json:"tidy"`
+	Fold    bool         `json:"fold"`
 	Timeout proc.Timeout `json:"timeout"`
 }
 
@@ -96,10 +97,21 @@ func (c committer) parent(ctx context.Context, head string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if strays, err := c.repo.Strays(ctx, base, head, c.Tree); err != nil || !strays {
+	if replace, err := c.replaces(ctx, base, head); err != nil || !replace {
 		return head, err
 	}
 	return base, c.repo.Keep(ctx, git.RunRef(c.req.Run, "replaced", head), head)
+}
+
+// replaces reports whether the commits after base give way to one.
+func (c committer) replaces(ctx context.Context, base, head string) (bool, error) {
+	if !c.Fold || base == head {
+		return c.repo.Strays(ctx, base, head, c.Tree)
+	}
+	ahead, errAhead := c.repo.Ahead(ctx, head, base)
+	tree, errTree := c.repo.Tree(ctx, head)
+	message, errMessage := c.repo.Message(ctx, head)
+	return ahead != 1 || tree != c.Tree || message != strings.TrimSpace(c.Message), errors.Join(errAhead, errTree, errMessage)
 }
 
 // runHooks shows the tree to the hooks as staged, and returns the message as they leave it.

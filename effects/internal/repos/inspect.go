@@ -6,11 +6,14 @@ import (
 
 	"github.com/machine/machine/effects/internal/git"
 	"github.com/machine/machine/effects/internal/intent"
+	"github.com/machine/machine/effects/internal/listing"
 	"github.com/machine/machine/machine"
 )
 
 type checkoutArgs struct {
-	Dir string `json:"dir"`
+	Dir         string `json:"dir"`
+	Uncommitted bool   `json:"uncommitted"`
+	Holder      string `json:"holder"`
 }
 
 type checkoutResult struct {
@@ -25,6 +28,9 @@ type checkoutResult struct {
 	MainHead   string `json:"main_head"`
 	Busy       string `json:"busy"`
 	Empty      string `json:"empty,omitempty"`
+
+	Uncommitted string `json:"uncommitted,omitempty"`
+	Holder      string `json:"holder,omitempty"`
 }
 
 func gitCheckout(ctx context.Context, req machine.Request, with checkoutArgs) (checkoutResult, error) {
@@ -54,6 +60,17 @@ func gitCheckout(ctx context.Context, req machine.Request, with checkoutArgs) (c
 		}
 	}
 	out.Empty = listPaths(empty).Text
+	if with.Uncommitted {
+		paths, err := repo.Uncommitted(ctx)
+		if out.Uncommitted = listing.Text(paths, 3); err != nil {
+			return out, err
+		}
+	}
+	if with.Holder != "" {
+		if out.Holder, err = repo.CheckoutOf(ctx, with.Holder); err != nil {
+			return out, err
+		}
+	}
 	if out.MainBranch, out.MainHead = out.Branch, out.Head; main != repo {
 		out.MainBranch, out.MainHead, err = position(ctx, main)
 	}

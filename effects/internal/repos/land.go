@@ -88,6 +88,7 @@ type landArgs struct {
 	Branch string `json:"branch"`
 	From   string `json:"from"`
 	To     string `json:"to"`
+	Taken  string `json:"taken"`
 }
 
 type landResult struct {
@@ -109,7 +110,12 @@ func gitLand(ctx context.Context, req machine.Request, with landArgs) (out landR
 	if err != nil {
 		return out, err
 	}
-	out.Head, err = repo.FastForward(ctx, with.Branch, from, to)
+	if with.Taken != "" {
+		if with.Taken, err = repo.Tree(ctx, with.Taken); err != nil {
+			return out, err
+		}
+	}
+	out.Head, err = repo.FastForward(ctx, with.Branch, from, to, with.Taken)
 	if out.Problem, err = git.SplitProblem(err); err != nil || out.Problem != "" {
 		out.Status = "blocked"
 		return out, err

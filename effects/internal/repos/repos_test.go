@@ -181,11 +181,13 @@ func TestCheckoutIsLookedUpAnewWhenItsLinkChanges(t *testing.T) {
 	g.Once("git.checkout", `{"dir": "inner"}`, `"top":true`, `"main_branch":"other"`)
 }
 
-func TestWorktreeOfABareRepositoryHasNoMainCheckout(t *testing.T) {
+func TestWorktreeOfTheDefaultBranchStandsInForABareRepository(t *testing.T) {
 	g := effecttest.NewRepo(t, Handlers())
 	for _, bare := range []string{"../bare.git", "../hidden/.git"} {
-		g.Sh("git clone -q --bare . " + bare + "; git -C " + bare + " worktree add -q w main")
-		g.Gives("git.checkout", `{"dir": "`+bare+`/w"}`, "has no main checkout")
+		g.Sh("git clone -q --bare . " + bare + "; git -C " + bare + " worktree add -q -b side first")
+		g.Gives("git.checkout", `{"dir": "`+bare+`/first"}`, `"main_branch":"side"`)
+		g.Sh("git -C " + bare + " worktree add -q w main")
+		g.Gives("git.checkout", `{"dir": "`+bare+`/first"}`, `/w","branch":"side"`, `"main_branch":"main"`)
 	}
 }
 

@@ -18,6 +18,8 @@ type worktreeArgs struct {
 	Branch string `json:"branch"`
 	Base   string `json:"base"`
 	Fresh  bool   `json:"fresh"`
+	Borrow bool   `json:"borrow"`
+	Files  string `json:"files"`
 }
 
 type worktreeResult struct {
@@ -38,13 +40,18 @@ func gitWorktree(ctx context.Context, req machine.Request, with worktreeArgs) (o
 	main, err := openMain(ctx, req, with.Dir)
 	if err == nil {
 		out.Path = worktreePath(main, with.Path)
-		err = main.AddWorktree(ctx, git.Worktree{
+		w := git.Worktree{
 			Path: out.Path, Branch: with.Branch, Base: cmp.Or(with.Base, "HEAD"), Fresh: with.Fresh && !out.Created,
 			Creating: func() error {
 				out.Created = true
 				return os.WriteFile(mark, nil, 0o666)
 			},
-		})
+		}
+		if with.Borrow {
+			err = borrow(ctx, req, w)
+		} else if err = main.AddWorktree(ctx, w); err == nil && out.Created && with.Files != "" {
+			err = layFiles(ctx, req, w.Path, with.Files, mark+".laid")
+		}
 	}
 	if err == nil {
 		out.Head, err = main.Tip(ctx, with.Branch)
@@ -52,6 +59,30 @@ func gitWorktree(ctx context.Context, req machine.Request, with worktreeArgs) (o
 	}
 	out.Problem, err = git.SplitProblem(err)
 	return out, err
+}
+
+func borrow(ctx context.Context, req machine.Request, w git.Worktree) error {
+	repo, err := intent.Repo(ctx, req, w.Path)
+	if err != nil {
+		return err
+	}
+	return repo.Borrow(ctx, w)
+}
+
+// layFiles leaves a mark, so that a retry undoes no later edit.
+func layFiles(ctx context.Context, req machine.Request, dir, files, mark string) error {
+	repo, err := intent.Repo(ctx, req, dir)
+	if err != nil || git.Exists(mark) {
+		return err
+	}
+	tree, err := repo.Tree(ctx, files)
+	if err == nil {
+		err = repo.Lay(ctx, tree)
+	}
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(mark, nil, 0o666)
 }
 
 func openMain(ctx context.Context, req machine.Request, dir string) (*git.Repo, error) {
@@ -78,6 +109,7 @@ type cleanupArgs struct {
 	Rewind     string    `json:"rewind"`
 	Ignore     git.Paths `json:"ignore"`
 	Disposable []string  `json:"disposable"`
+	Back       *string   `json:"back"`
 }
 
 type cleanupResult struct {
@@ -95,7 +127,7 @@ func gitCleanup(ctx context.Context, req machine.Request, with cleanupArgs) (out
 		return out, err
 	}
 	c := git.Cleanup{
-		Path: worktreePath(main, with.Path), Branch: with.Branch, Into: with.Into,
+		Path: worktreePath(main, with.Path), Branch: with.Branch, Into: with.Into, Back: with.Back,
 		Leftovers: filepath.Join(req.RunDir, "leftovers", req.Key), Ignore: with.Ignore, Disposable: disposable,
 	}
 	if with.Rewind != "" {

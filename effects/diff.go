@@ -1,0 +1,33 @@
+package effects
+
+import (
+	"context"
+	"io"
+
+	"github.com/machine/machine/effects/internal/git"
+	"github.com/machine/machine/effects/internal/repos"
+	"github.com/machine/machine/spec"
+)
+
+// A Diff is the two ends of a change, as ids.
+type Diff struct {
+	From, To string
+	repo     *git.Repo
+}
+
+// FindDiff looks at a change as it is now. With sinceReview it starts from the work that was rejected.
+// Without a base it starts from where the checkout left the main one.
+func FindDiff(ctx context.Context, c spec.Change, sinceReview bool) (d Diff, err error) {
+	if d.repo, err = git.Open(ctx, c.Dir, nil); err != nil {
+		return d, err
+	}
+	if d.From, d.To, err = repos.Ends(ctx, d.repo, c); err == nil && sinceReview {
+		d.From, err = d.repo.Transplant(ctx, d.From, c.Reviewed.Base, c.Reviewed.Tree)
+	}
+	return d, err
+}
+
+// Show gives options to git diff, which uses its pager if stdout is a terminal.
+func (d Diff) Show(stdout, stderr io.Writer, options ...string) error {
+	return d.repo.Show(stdout, stderr, append(options, d.From, d.To, "--")...)
+}
