@@ -10,9 +10,15 @@ import (
 	stages: _
 	vars:   _
 
-	let proofs = [for s in stages {stage: s, vars.evidence[s.name]}]
+	let cycles = list.Concat([*vars.cycles | [], [vars.evidence]])
+	let proofs = [for n, cycle in cycles for s in stages {
+		stage: s
+		label: s.name + [if len(cycles) > 1 {" \(n+1)"}, ""][0]
+		cycle[s.name]
+	}]
 	let last = proofs[len(proofs)-1]
-	let runs = [for r in last.runs if r.tests != _|_ {r}]
+	let ends = [for p in proofs if p.stage.name == last.stage.name {p}]
+	let runs = [for p in ends for r in p.runs if r.tests != _|_ {r}]
 	let reds = [for p in proofs if p.stage.want == "fail" for r in p.runs if r.tests != _|_ {r.tests}]
 	let reasons = strings.Join([for r in vars.retirements {r.reason}], "; ")
 	let files = *last.files | {}
@@ -24,7 +30,7 @@ import (
 		for p in proofs for r in p.runs {
 			let printing = [if (*p.expect | "") != "" {", printing: \(p.expect)"}, ""][0]
 			let count = [if (*r.tests.passed | 0) > 0 && p.stage.want == "pass" {" (\(r.tests.passed) passed)"}, ""][0]
-			"\(p.stage.name): `\(r.command)` exits \(r.exit)\(printing)\(count)"
+			"\(p.label): `\(r.command)` exits \(r.exit)\(printing)\(count)"
 		},
 		for red in reds if red.red != "" && !red.crashed {"From red to green: \(red.red)"},
 		for red in reds if red.red != "" && red.crashed {"At red, tests crashed or did not build: \(red.red)"},
@@ -37,6 +43,11 @@ import (
 		if last.control != _|_ if last.control.passed {
 			"Not shown to be tested: the check passes with \(last.control.files) destroyed."
 		},
+		for aside in *vars.asides | [] {"Production code was written first, and set aside at \(aside)"},
+		for p in ends if p.files.revised != _|_ if list.Contains([for r in runs {r.tests.named}], false) {
+			"A later cycle changed tests that have no names: \(p.files.revised)"
+		},
+		if files.tests != _|_ && !warns {"No failing test was shown, and tests were edited: \(files.tests)"},
 		for red in reds if red.dropped != "" {"Red was proved again, without: \(red.dropped)"},
 		for r in runs for line in [
 			if !r.tests.named {"Judged by exit status alone, as it names no tests: `\(r.command)`"},
@@ -71,6 +82,12 @@ import (
 		} if files[kind] != _|_ {"\(words): \(files[kind])"},
 	]
 
+	// The line, if any, that must come first.
+	let warns = (_Unbound & {#of: stages}).out && files.code != _|_
+	warning: [if warns {
+		"No failing test was shown for this change to production code. Edited tests: \(*files.tests | "none")"
+	}]
+
 	// What was shown, and what is unusual. Each is one line, whatever users' text it holds.
 	shown: [for line in told {strings.Replace(line, "\n", "\\n", -1)}]
 	unusual: [
@@ -82,6 +99,7 @@ import (
 _Noted: {
 	#diff: _
 	let sets = #diff.sets
+	let round = *#diff.round.sets.tests | {paths: [], added: []}
 	let edited = [for file in sets.foreign.paths if !list.Contains(sets.foreign.added, file) {file}]
 	let mixed = [for file in sets.mixed.paths if !list.Contains(sets.programs.paths, file) {file}]
 	let unfrozen = [for file in sets.testlike.paths if list.Contains(sets.source.paths, file) {file}]
@@ -96,6 +114,8 @@ _Noted: {
 			examples:   *#diff.examples | ""
 			"edited":   strings.Join(edited, ", ")
 			leaving:    *#diff.leaving | ""
+			revised: strings.Join([for file in round.paths if !list.Contains(round.added, file) {file}], ", ")
+			if sets.code != _|_ {code: sets.code.text, tests: sets.tests.text}
 		} if text != "" {(kind): text}
 	}
 }

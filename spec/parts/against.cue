@@ -16,6 +16,8 @@ _Against: {
 	#tests:   _
 	#retired: _
 
+	#prior: _ // the proof of this stage that this one replaces, or {}
+
 	#given: _ // job, settings and vars
 
 	let job = #given.job
@@ -23,15 +25,18 @@ _Against: {
 	let want = #stages[#index].want
 	let earlier = [for i, s in #stages if i < #index {wants: s.want, #given.vars.evidence[s.name]}]
 	let reds = [for proof in earlier if proof.wants == "fail" {proof}]
-	let written = [for file in #diff.sets.tests.paths if file !~ fixtures {file}]
-	let old = [for file in written if !list.Contains(#diff.sets.tests.added, file) {file}]
+	let own = *#diff.round.sets.tests | #diff.sets.tests
+	let written = [for file in own.paths if file !~ fixtures {file}]
+	let old = [for file in written if !list.Contains(own.added, file) {file}]
+	let gone = {for set in [#diff.sets.tests, own] for file in *set.deleted | [] {(file): true}}
 	out: {
 		base:   #diff.base
 		"want": want
+		if #diff.round != _|_ {floor: #diff.round.floor}
 		if want == "fail" {
 			suite: job.oracle
 			tests: #tests
-			red: list: *#given.vars.evidence[#stages[#index].name].runs[0].tests.red_list | ""
+			red: list: *#prior.runs[0].tests.red_list | ""
 		}
 		if want == "pass" {
 			tolerate: job.tolerant
@@ -42,7 +47,7 @@ _Against: {
 			if list.Contains(#lines, job.oracle) {suite: job.oracle}
 			if #index == len(#stages)-1 && (#line == job.oracle || #line == job.own_oracle) {
 				whole: true
-				deleted: [for file in *#diff.sets.tests.deleted | [] if file !~ fixtures {file}]
+				deleted: [for file, _ in gone if file !~ fixtures {file}]
 			}
 
 			// A proof that was restored from a record has no runs, and so no names.

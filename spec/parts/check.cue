@@ -2,6 +2,7 @@ package parts
 
 import (
 	"list"
+	"regexp"
 	"strings"
 )
 
@@ -19,7 +20,16 @@ _Checks: {
 	for claim in [
 		{state: "check", back: here},
 		if stage.again && !last {{state: "recheck", back: "\(mode).\(m.stages[index+1].name)"}},
-	] {
+	]
+	let terms = (_Relaxing & {stages: m.stages, "index": index, relax: #evidence.relax}).out {
+		if list.Contains([for _, rule in terms {rule}], "gate") {
+			"\(here).\(claim.state).asking": (_Asking & {
+				#stage: stage.name
+				#state: "\(here).\(claim.state)"
+				#back:  claim.back
+				#vars:  parameters.vars
+			}).out
+		}
 		"\(here).\(claim.state)": {
 			#mode:  mode
 			#stage: stage
@@ -31,7 +41,21 @@ _Checks: {
 				stage.run,
 				if ends && #evidence.project {[if !list.Contains(stage.run, "oracle") {"oracle"}, "own_oracle"]},
 			])
-			let lines = {#settings.commands, check: #job.check, oracle: #job.oracle, own_oracle: #job.own_oracle}
+
+			// Between cycles, the first stage opens the next one. The last keeps the check of its own.
+			let opens = index == 0 && #vars.between
+			let ended = list.Concat([#vars.cycles, if opens {[#vars.evidence]}])
+			let prior = [if !opens if #vars.evidence[stage.name] != _|_ {#vars.evidence[stage.name]}, {}][0]
+			let lines = {
+				#settings.commands
+				check: [
+					if index > 0 && #vars.between
+					for r in #vars.evidence[m.stages[0].name].runs if r.name == "check" {r.command},
+					#job.check,
+				][0]
+				oracle:     #job.oracle
+				own_oracle: #job.own_oracle
+			}
 			let due = [
 				for i, name in run
 				if !list.Contains(["", for j, other in run if j < i {lines[other]}], lines[name]) {name},
@@ -61,7 +85,8 @@ _Checks: {
 			let back = {to: claim.back, set: learnt, say: litter.lines}
 
 			// A stage that is claimed again is proved without the work that came after it.
-			let again = !last && (stage.again && #vars.evidence[stage.name] != _|_ || #evidence.inherited)
+			let again = !last &&
+			(#vars.asked.aside || stage.again && prior.tree != _|_ || #evidence.inherited && !opens)
 			let classes = (#Classes & {job: #job, vars: #vars}).out
 			let comparison = (_Comparison & {
 				#given:   parameters
@@ -70,6 +95,7 @@ _Checks: {
 				#again:   again
 				#classes: classes
 				#ignore:  notWork
+				#ended:   ended
 			}).out
 			let diff = *do.remaining.out | do.changes.out
 			let shared = {
@@ -86,14 +112,20 @@ _Checks: {
 				#index:   index
 				#again:   again
 				#outside: #evidence.outside
+				#cures:   #evidence.cures
+				#aside:   (*terms.aside | "forbid") != "forbid"
+				#branch:  #job.branch
 			}
 			let lacking = (_Lacks & {#diff: diff, #stages: m.stages, #index: index, #worktree: #job.worktree}).lines
+			let floor = [if diff.round != _|_ {diff.round.floor}, diff.base][0]
+			let aside = [if #vars.asked.aside {(*diff.round.sets | diff.sets).source.text}, ""][0]
 			let tested = *do.alone.out.tree | diff.tree
 			let expected = [if stage.want == "pass" {""}, if #job.expect != "" {#job.expect}, #vars.expect][0]
 
 			do: {
 				worktree: {
 					effect: "git.worktree"
+					when:   #job.borrowed == _|_
 					with: {dir: #job.main, path: #job.worktree, branch: #job.branch, base: #job.base}
 					then: [
 						{when: do.worktree.out.problem != "", to: claim.back, refuse: do.worktree.out.problem},
@@ -158,11 +190,11 @@ _Checks: {
 				// A mixed program may hold the fix by now, so it is taken as it was at the earlier proof.
 				alone_base: {
 					effect: "git.graft"
-					when:   again && len(#vars.mixed_programs) > 0 && #vars.evidence[stage.name] != _|_
+					when:   again && len(#vars.mixed_programs) > 0 && prior.tree != _|_
 					with: {
 						dir:  #job.main
-						base: diff.base
-						from: #vars.evidence[stage.name].tree
+						base: floor
+						from: prior.tree
 						take: classes.programs
 					}
 				}
@@ -172,7 +204,7 @@ _Checks: {
 					with: {
 						(#Alone & {settings: #settings, "classes": classes, "stage": stage}).out
 						dir:  #job.main
-						base: *do.alone_base.out.tree | diff.base
+						base: *do.alone_base.out.tree | floor
 						from: diff.tree
 					}
 				}
@@ -201,6 +233,7 @@ _Checks: {
 								#diff:    diff
 								#tests:   classes.tests
 								#retired: retired
+								#prior:   prior
 							}).out
 							if name == "oracle" {tolerate: #job.known_red}
 						}
@@ -212,6 +245,7 @@ _Checks: {
 							#index:  index
 							#expect: expected
 							#known:  #vars.on_record
+							#cures:  #evidence.cures
 						}
 
 						// What the command prints says more than a missing change, so it comes first.
@@ -238,7 +272,8 @@ _Checks: {
 							against: {base: diff.base, tolerate: #job.tolerant}
 						}
 						if stage.control == "refuse" {
-							then: [back & {when: control.passed, refuse: (_Unread & {#files: control.files}).out}]
+							let unread = _Unread & {#files: control.files, #cures: #evidence.cures}
+							then: [back & {when: control.passed, refuse: unread.out}]
 						}
 					}
 				}
@@ -250,7 +285,7 @@ _Checks: {
 			let wreck = "control_tree"
 			let trial = "control_run"
 			let control = {files: do[wreck].out.destroyed, passed: (#Miss & {result: do[trial].out}).out == ""}
-			let dropped = "\(*#vars.evidence[stage.name].runs[0].tests.dropped | "")"
+			let dropped = "\(*prior.runs[0].tests.dropped | "")"
 			let ran = [for what in run let out = do[what].out if out != _|_ {name: what, out}]
 			next: [
 				if len(stage.needs) > 0 {back & {when: len(lacking) > 0, refuse: lacking}},
@@ -272,15 +307,21 @@ _Checks: {
 								if controlled if do[trial].out != _|_ {"control": control}
 							}
 						}
-						proved: stage.name
-						stat:   diff.stat
-						note:   ""
+						if opens {cycles: ended}
+						if aside != "" {asides: list.Concat([#vars.asides, ["\(stage.name): \(aside)"]])}
+						between: #vars.asked.more
+						proved:  stage.name
+						stat:    diff.stat
+						note:    ""
 					}
 					say: [
 						"\(stage.name): " + strings.Join([for r in ran {
 							"the \(*_commandName[r.name] | r.name) \(r.ending)"
 						}], ", and "),
-						for r in ran if r.tests.red_list != "" {"failing, and to be made to pass: \(r.tests.red.text)"},
+						for r in ran if r.tests.red_list != "" {
+							"failing, and to be made to pass: " +
+							regexp.ReplaceAll("^(.{90}).+", r.tests.red.text, "$1…")
+						},
 						for line in litter.lines {line},
 					]
 				},

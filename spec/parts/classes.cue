@@ -34,6 +34,16 @@ import "list"
 	}
 }
 
+// More sets, for a stage that may change anything: what is neither tests nor documentation, and what may not change.
+_Prose: {
+	#job: _
+	let fixtures = ["**/{testdata,fixtures,__snapshots__}/**", "**/requirements*.txt", "**/CMakeLists.txt"]
+	out: {
+		code: {globs: ["**"], except: list.Concat([#job.docs, #job.tests, #job.usual]), spare: #job.source}
+		if #job.only_docs {undocumented: {globs: ["**"], except: #job.docs, spare: fixtures}}
+	}
+}
+
 // For git.changes: moves a file between the classes source and tests by what has changed in it.
 #Inline: {
 	settings: _

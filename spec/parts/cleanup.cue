@@ -1,6 +1,7 @@
 package parts
 
 // The state "cleaning" removes the worktree and its branch, and keeps the result in vars.cleanup.
+// A borrowed checkout only returns to its own branch.
 // It loses nothing: what it cannot remove safely stays, and problem says why.
 Cleanup: {
 	#job:      #Job
@@ -27,6 +28,7 @@ Cleanup: {
 				rewind:  #cleanup.rewind
 				ignore: (#Ignore & {settings: #settings, vars: #vars}).out
 				disposable: #settings.disposable
+				if #job.borrowed != _|_ {back: #job.borrowed.back}
 			}
 		}
 		let out = do.cleanup.out

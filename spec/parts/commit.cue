@@ -10,6 +10,10 @@ Commit: {
 		// Whether to fold the worker's own commits into one if they hold a file that the tree
 		// does not. Leave it off where an earlier commit must stay in the history.
 		tidy: *false | bool
+		// With tidy: whether to do so in any case.
+		fold: *false | bool
+		// A command that changes the message, or "".
+		cure: *"" | string
 		// Whether to set vars.forecast.
 		forecast: *false | bool
 		done:     string
@@ -30,6 +34,7 @@ Commit: {
 				ignore: (#Ignore & {settings: #settings, vars: #vars}).out
 				timeout: #settings.timeout
 				if #commit.tidy {tidy: proof.base}
+				if #commit.fold {fold: true}
 			}
 		}
 		do: merges: {
@@ -50,7 +55,12 @@ Commit: {
 				when: do.commit.out.problem != ""
 				to:   #commit.refused
 				set: note: "The proved work could not be committed."
-				refuse: "nothing was committed: \(do.commit.out.problem)"
+				refuse: [
+					"nothing was committed: \(do.commit.out.problem)",
+					if #commit.cure != "" && do.commit.out.problem =~ "^the \\S*commit-msg hook" {
+						"to change the message: \(#commit.cure)"
+					},
+				]
 			},
 			{
 				to: #commit.done

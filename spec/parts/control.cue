@@ -21,11 +21,13 @@ _Wreck: {
 // Says that the check passes all the same.
 _Unread: {
 	#files: string
+	#cures: _
+	let other = *#cures.check | "start again"
 	out: [
 		"the check still passes with \(#files) destroyed, so it shows nothing about them",
 		"if the tests load the code from elsewhere, as after an editable install, " +
-		"start again with a check or setup that uses this checkout",
-		"if no test reads these files, pin them down in a characterization first, " +
-		"or start again with a check that reads them",
+		"the check or setup must use this checkout",
+		"if no test reads these files, pin them down in a characterization first",
+		"for another check: \(other)",
 	]
 }

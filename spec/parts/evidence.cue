@@ -27,6 +27,11 @@ Evidence: _Checks & {
 		// Text for the start and the end of every stage's instruction.
 		lead:  *"" | string
 		trail: *"" | string
+		// If given, a step prints a short instruction in place of the whole, which starts with these lines.
+		brief?: [...string]
+		// What a worker may add to a claim, and how it can change its job.
+		relax: #Relax
+		cures: #Cures
 		// What a worker can do if the task needs a file outside the surface.
 		outside: *"" | string
 		// Globs that the worker may not read.
@@ -80,12 +85,27 @@ Evidence: _Checks & {
 				#job.manifests, #job.configs, #vars.mixed_programs,
 				for _, language in #settings.proof.inline {language.files},
 			])
+			let first = m.stages[0]
+			let terms = (_Relaxing & {stages: m.stages, index: i, relax: #evidence.relax}).out
+			let todo = [
+				if #vars.between {
+					"Write the next failing test and step `\(first.name)`, or step `\(s.name)` to finish."
+				},
+				s.instruct,
+			][0]
+			let work = [
+				todo,
+				"Work in \(#job.worktree)",
+				if len(s.differ) > 0 && len(source) > 0 {"Surface: \(strings.Join(source, " "))"},
+			]
+			if #evidence.brief != _|_ {
+				let note = [if #vars.note != "" {#vars.note}]
+				brief: list.Concat([note, #evidence.brief, work, ["Check: \(#job.check)"]])
+			}
 			instruct: [
 				if #vars.note != "" {#vars.note},
 				if #evidence.lead != "" {#evidence.lead},
-				s.instruct,
-				"Work in \(#job.worktree)",
-				if len(s.differ) > 0 && len(source) > 0 {"Surface: \(strings.Join(source, " "))"},
+				for line in work {line},
 				if list.Contains(open, "tests") {"Tests: \(strings.Join(#job.tests, " "))"},
 				"Check: \(#job.check)",
 				if s.want == "fail" && #job.expect == "" {
@@ -94,8 +114,9 @@ Evidence: _Checks & {
 				if s.want == "fail" && #job.expect != "" {
 					"Then step `\(s.name)`. The failing output must hold: \(#job.expect)"
 				},
-				if s.want == "pass" {"Then step `\(s.name)`."},
-				for class in s.frozen for name in redo {
+				if s.want == "pass" && !#vars.between {"Then step `\(s.name)`."},
+				if (*terms.more | "forbid") != "forbid" {"With more=true, another cycle follows."},
+				for class in s.frozen for name in redo if !#vars.between {
 					"The \(_className[class]) are frozen; to change them, step `\(name)` again."
 				},
 				#evidence.trail,
@@ -110,7 +131,9 @@ Evidence: _Checks & {
 				])
 				no_read: #evidence.no_read
 			}
-			on: Claims & {#claims: {"mode": mode, stages: m.stages, index: i, expect: #job.expect}}
+			on: Claims & {
+				#claims: {"mode": mode, stages: m.stages, index: i, expect: #job.expect, relax: #evidence.relax}
+			}
 		}
 	}
 
@@ -119,8 +142,13 @@ Evidence: _Checks & {
 			#mode:  mode
 			#stage: s
 
+			let terms = (_Relaxing & {stages: m.stages, index: i, relax: #evidence.relax}).out
+
 			// A list, so that a spec can add to the branch.
-			next: [{to: *"\(mode).\(m.stages[i+1].name)" | #evidence.done}]
+			next: [
+				for key, _ in terms if key == "more" {when: #vars.between, to: "\(mode).\(s.name)"},
+				{to: *"\(mode).\(m.stages[i+1].name)" | #evidence.done},
+			]
 		}
 	}
 }

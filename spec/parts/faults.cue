@@ -13,6 +13,7 @@ _Faults: {
 	#stages: _
 	#index:  int
 	#expect: string
+	#cures:  _
 
 	#known: bool // the failure needs no expect
 
@@ -28,6 +29,10 @@ _Faults: {
 		"",
 	][0]
 	let failure = [
+		if #diff.round != _|_
+		if (*tests.old | false) || #diff.round.sets.tests.text+#diff.round.sets.programs.text == "" {
+			"this cycle needs a failure of its own, and no new or changed test fails; write one first\(output)"
+		},
 		if tests.absent != "" {"\(the) names \(tests.absent), which does not exist; write the test first\(output)"},
 		if #diff.sets.tests.text == "" && tests.failing.count == 0 && (_Idle & {#result: ran}).out {
 			"\(the) ran no tests, and none has changed; write the test first\(output)"
@@ -53,6 +58,11 @@ _Faults: {
 			"\(the) names no tests, so what can switch them off may not change: \(steered); undo those changes\(redo)"
 		},
 		if miss != "" {"\(the) \(miss)\(output)"},
+		if #what == "check" && #cures.check != _|_ && (#result.outcome == "unrunnable" || tests.absent != "" ||
+			(_Idle & {#result: ran}).out && miss != "" ||
+			stage.want == "fail" && #result.outcome == "passed" && miss != "") {
+			"if the check is the wrong one: \(#cures.check)"
+		},
 		if miss == "" && stage.want == "fail" for i, line in failure if i == 0 {line},
 		if tests.unproved.count > 0 {
 			"tests that were red did not run and pass in \(the): \(tests.unproved.text); make them run\(redo)"
@@ -63,7 +73,8 @@ _Faults: {
 		},
 		if tests.unshown {"no test passed in \(the) that is new, or in a package or file whose tests have changed"},
 		if tests.lost.count > 0 {
-			"tests that passed at the base are gone or skipped: \(tests.lost.text); " +
+			"tests that passed \([if #diff.round != _|_ {"before"}, "at the base"][0]) are gone or skipped: " +
+			"\(tests.lost.text); " +
 			"bring them back, or step `\(stage.name)` with retire=NAME reason=…"
 		},
 	]

@@ -60,12 +60,20 @@ import "github.com/machine/machine/spec/verify"
 	configs: [...string]
 	// Globs of the files that only a glob of declared which names them can change.
 	protected: [...string]
+	// Globs of documentation, and whether nothing else may change.
+	docs: [...string]
+	only_docs: *false | bool
+
+	// For a worktree that is someone's own checkout, and stays: the branch to return it to, or "" for
+	// none; and the folder that worktrees would be in.
+	borrowed?: {back: string, beside: string}
 }
 
 // What the fragments remember. Unify it with the lifecycle's vars.
 Vars: {
-	// Whether setup has passed in the worktree.
-	prepared: *false | bool
+	// Whether the worktree has been opened, and whether setup has passed there.
+	has_worktree: *false | bool
+	prepared:     *false | bool
 	// Globs of the scripts that the commands run. They count as tests.
 	scripts: [...string]
 	// Those of them that are mixed instead.
@@ -76,12 +84,18 @@ Vars: {
 	// The tests that the last step retired, and those that all steps have.
 	retiring: #Retirement
 	retirements: [...#Retirement]
+	// What else the last claim asked for, and the files that each claim has set aside.
+	asked: {aside: *false | bool, more: *false | bool}
+	asides: [...string]
 	// What the worker said that the failing output holds.
 	expect: *"" | string
 	// Whether the failure that is about to be tried is on record already, and so needs no such text.
 	on_record: *false | bool
 	// The proof of each stage, by its name.
 	evidence: [string]: #Proof
+	// The evidence of earlier cycles, and whether that of this one is to join them at the next failure.
+	cycles: [...{[string]: #Proof}]
+	between: *false | bool
 	// The stage that was proved last, and the diffstat at that time.
 	proved: *"" | string
 	stat:   *"" | string

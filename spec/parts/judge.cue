@@ -44,7 +44,7 @@ import (
 	settings: _
 	base:     string
 	let chosen = settings.proof.checkouts
-	let beside = path.Dir(job.worktree, "unix")
+	let beside = *job.borrowed.beside | path.Dir(job.worktree, "unix")
 	let from = base
 	out: {
 		setup: job.setup

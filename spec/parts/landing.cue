@@ -18,6 +18,8 @@ Landing: {
 		// The results of git.merge for which the oracle runs. With "forward" the tree is the
 		// one that was proved.
 		retest: *["merged"] | [...string]
+		// The tree of uncommitted work that the commit was made from, or "".
+		taken: *"" | string
 		// Whether a way out that lands nothing is reported as a refusal.
 		refuse: *true | bool
 
@@ -116,7 +118,13 @@ Landing: {
 			land: {
 				effect: "git.land"
 				after:  "own_oracle"
-				with: {dir: #job.main, branch: #job.into, from: merged.onto, to: merged.commit}
+				with: {
+					dir:    #job.main
+					branch: #job.into
+					from:   merged.onto
+					to:     merged.commit
+					if #land.taken != "" {taken: #land.taken}
+				}
 			}
 		}
 		let landed = do.land.out

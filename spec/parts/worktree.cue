@@ -1,9 +1,6 @@
 package parts
 
-import (
-	"list"
-	"strings"
-)
+import "list"
 
 // The state "opening" makes or attaches the worktree, runs setup, and finds the scripts that
 // the commands run. If setup fails it goes on with a refusal; each stage then tries it first.
@@ -14,6 +11,9 @@ Worktree: {
 	#worktree: {
 		// Whether a branch or worktree that already exists is a problem.
 		fresh: *false | bool
+		// The commit that a new branch starts at, or "" for the base; and a tree of files to start with, or "".
+		start: *"" | string
+		files: *"" | string
 		done:  string
 		// Where a problem leads, with vars.note. Without it, the command is turned down.
 		problem?: string
@@ -27,43 +27,29 @@ Worktree: {
 			if #worktree.problem != _|_ {to: #worktree.problem, set: note: #why}
 			if #worktree.problem == _|_ {invalid: #why}
 		}
-		let literal = [for glob in #job.declared {strings.TrimPrefix(glob, "./")}]
+		let search = #Scripts & {job: #job, settings: #settings, done: do}
 		let found = {
-			scripts: do.scripts.out.files
-			mixed_programs: list.Concat([
-				#job.programs,
-				[for file in *do.programs.out.named | [] if list.Contains(literal, file) {file}],
-			])
+			search.found
+			has_worktree: true
 			created: list.Concat([#vars.created, if do.setup.out != _|_ {do.setup.out.created}])
 		}
 		do: {
 			scripts: {
 				effect: "shell.programs"
-				with: {
-					lines: [#job.check, #job.oracle, #job.own_oracle, for line in #settings.commands {line}]
-					interpreters: #settings.scripts.interpreters
-					wrappers:     #settings.scripts.wrappers
-					reads:        #settings.scripts.reads
-				}
+				with:   search.scripts
 				then: [stop & {#why: scripts.out.problem}]
 			}
-			programs: {
-				effect: "shell.programs"
-				when: len([for file in *scripts.out.named | [] if list.Contains(literal, file) {file}]) > 0
-				with: {
-					lines: [#job.check, #job.oracle, #job.own_oracle]
-					interpreters: #settings.scripts.interpreters
-					wrappers:     #settings.scripts.wrappers
-				}
-			}
+			programs: {effect: "shell.programs", when: search.names_one, with: search.programs}
 			worktree: {
 				effect: "git.worktree"
 				with: {
 					dir:    #job.main
 					path:   #job.worktree
 					branch: #job.branch
-					base:   #job.base
-					fresh:  #worktree.fresh
+					base: [if #worktree.start != "" {#worktree.start}, #job.base][0]
+					fresh: #worktree.fresh
+					if #worktree.files != "" {files: #worktree.files}
+					if #job.borrowed != _|_ {borrow: true}
 				}
 				then: [stop & {#why: worktree.out.problem}]
 			}

@@ -19,4 +19,6 @@ Settings: {
 	workers: [string]: string
 	// For machine hook.
 	hooks: agents.Settings
+	// A shell line that is run when a run reaches a gate.
+	notify: *"" | string
 }

@@ -47,7 +47,7 @@ Settings: {
 	want: *"pass" | "fail"
 	// The files that may differ from the base, and those of which one must.
 	differ: [...#Class]
-	needs: [...#Class]
+	needs: [...#Class | "anything"]
 	// The files that must be as they were at the stage before.
 	frozen: [...#Class]
 	// Whether it can be claimed again later. It is then proved on the files in differ alone,

@@ -3,6 +3,7 @@ package lifecycle
 name:    "auto-run"
 doc:     "Carries one plan through a recipe: plan until no gap is open, then work until no finding gates."
 initial: "locating"
+terse:   true
 
 input: {
 	// The plan, or a goal document.

@@ -1,8 +1,12 @@
 package lifecycle
 
+notify: settings.notify
+
 settings: {
 	recipe:  *"a1" | string
 	adapter: *"ce" | string
+	// A shell line that is run when a run reaches a gate.
+	notify: *"" | string
 
 	recipes: [string]: {
 		// In this order. Work always comes last.

@@ -47,15 +47,19 @@ _review: {
 	#type:     string
 	#question: string
 	#then:     string
+	let todo = [
+		"\(#question) `\(_diffCommand)` shows them; change no file.",
+		"Step `evidence_record result=pass notes=…`, or `result=reopen` with the plan_ids to redo.",
+		"Give no pass if the targets cannot falsify the success criteria.",
+	]
+	brief: [for line in todo {line}, "`machine status \(run.id)` has the brief and the plans."]
 	instruct: [
 		_briefText,
 		for id in vars.scope for line in [
 			(_planText & {#plan: vars.plans[id]}).out,
 			if len(vars.work[id].paths) > 0 {"  changed: \(strings.Join(vars.work[id].paths, ", "))"},
 		] {line},
-		"\(#question) `\(_diffCommand)` shows them; change no file.",
-		"Step `evidence_record result=pass notes=…`, or `result=reopen` with the plan_ids to redo.",
-		"Give no pass if the targets cannot falsify the success criteria.",
+		for line in todo {line},
 	]
 	scope: {dir: vars.root, write: []}
 	on: evidence_record: {

@@ -13,12 +13,16 @@ import (
 name:    "roi"
 doc:     "A mission: brief, plans, proof for each, then an operator's verdict and publication."
 initial: "start"
+terse:   true
 
-hooks: settings.hooks
+hooks:  settings.hooks
+notify: settings.notify
 
 settings: {
 	// For machine hook.
 	hooks: agents.Settings
+	// A shell line that is run when a mission reaches a gate.
+	notify: *"" | string
 	// The policy that missions start with.
 	verification_policy: *"default" | "strict"
 	// The program that runs a verification target, which is its last argument.

@@ -7,9 +7,11 @@ import (
 
 states: verify_gate: {
 	gate: {
+		let void = [for drift in (_drift & {#of: bind.out}).out {"No approval can count, since \(drift)"}]
+		brief: [for line in void {line}, "Stop here. The operator reads `machine status \(run.id)`, and judges."]
 		ask: [
 			_evidenceText,
-			for drift in (_drift & {#of: bind.out}).out {"No approval can count, since \(drift)"},
+			for line in void {line},
 			"Spec review: \(vars.reviews.spec_review)",
 			"Quality review: \(vars.reviews.quality_review)",
 			if len(vars.verdict) > 0 if vars.verdict.tree == vars.tree {

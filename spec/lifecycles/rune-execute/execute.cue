@@ -13,7 +13,8 @@ initial: "dispatched"
 
 settings: rune.Settings
 
-hooks: settings.hooks
+hooks:  settings.hooks
+notify: settings.notify
 
 // A rune-dispatch block. What is missing or wrong in it blocks the attempt, so nothing is required here.
 input: {

@@ -61,7 +61,7 @@ states: preflight: {
 		refused & {when: vars.l > _landingLimit, #why: "this is attempt \(vars.l), and the limit is \(_landingLimit)"},
 		refused & {when: len(clashes) > 0, #why: "\(_files.landing) \(clashes[0])"},
 		stuck & {when: do.main.out.problem != "", #why: do.main.out.problem},
-		stuck & {when: dirty != "", #why: "\(_main) has uncommitted changes: \(dirty); commit or stash them"},
+		stuck & {when: dirty != "", #why: "\(_main) has uncommitted changes: \(dirty); commit them, or move them away"},
 		refused & {when: len(disagreements) > 0, #why: disagreements[0]},
 		// For a commit that is in main already, it is too late to stop.
 		{when: do.inMain.out.holds, to: "merging"},

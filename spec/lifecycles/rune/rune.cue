@@ -10,6 +10,7 @@ import (
 name:    "rune"
 doc:     "Takes one Rune task from its claim, through an executor and a verifier, to the main branch."
 initial: "locating"
+terse:   true
 
 settings: {
 	// These are handed on to each executor.
@@ -97,7 +98,8 @@ summary: {
 	if vars.resume_at != "fresh" {resume_at: vars.resume_at}
 }
 
-hooks: settings.hooks
+hooks:  settings.hooks
+notify: settings.notify
 
 drive: {
 	let stages = {"diagnosing.reproduced": "diagnose", verifying: "verify", explaining: "explain"}

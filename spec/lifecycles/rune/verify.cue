@@ -9,6 +9,7 @@ import (
 
 states: verifying: {
 	let range = "\(strings.SliceRunes(vars.base, 0, 12)) \(strings.SliceRunes(vars.commit, 0, 12))"
+	brief: "A fresh worker, not the author, verifies it now. `machine status \(run.id)` is that worker's briefing."
 	instruct: [
 		"Verify \(input.task): \(vars.task.title). You must be a fresh worker, not the author. " +
 		"Judge this one task, do not read the executor's summary, and change nothing.",

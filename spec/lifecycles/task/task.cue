@@ -1,77 +1,15 @@
 package task
 
 import (
-	"list"
-	"path"
+	"strings"
 
-	"github.com/machine/machine/spec/agents"
 	"github.com/machine/machine/spec/parts"
-	"github.com/machine/machine/spec/verify"
 )
 
 name:    "task"
 doc:     "Takes one change from a worktree to the main branch, with proof and a person's approval."
 initial: "locating"
-
-settings: {
-	verify.Settings
-
-	// The project's suite, and what prepares a fresh checkout. They run whatever a task gives.
-	oracle: *"" | string
-	setup:  *"" | string
-	// Defaults for a task's keys.
-	check: *"" | string
-	surface: [...string]
-	// Globs of the files that only a surface which names them can change.
-	protected: *verify.Protected | [...string]
-	// Globs of the ignored files that a clean checkout borrows when there is no setup.
-	carry: *verify.Carry | [...string]
-
-	// The folder for worktrees, from the main checkout. Default: NAME.worktrees beside it.
-	worktrees: *"" | string
-	// Whether the oracle runs in a fresh checkout even when landing is a fast-forward.
-	always_retest: *false | bool
-	// For machine drive: a shell line for each stage, or for "default".
-	workers: [string]: string
-	// For machine hook.
-	hooks: agents.Settings
-}
-
-hooks: settings.hooks
-
-input: {
-	type!: or([for name, _ in settings.pairs {name}])
-	// One line: the commit's subject.
-	title!: =~"\\S"
-	let usual = [if settings.check != "" {settings.check}, settings.oracle][0]
-	if usual == "" {
-		// A shell line that tests this change.
-		check!: =~"\\S"
-	}
-	if usual != "" {
-		// A shell line that tests this change.
-		check: *usual | =~"\\S"
-	}
-	if len(settings.surface) == 0 {
-		// Globs of the files that may change.
-		surface!: [string, ...string]
-	}
-	if len(settings.surface) > 0 {
-		// Globs of the files that may change.
-		surface: *settings.surface | [string, ...string]
-	}
-
-	// Globs of the tests. Default: settings.tests.
-	tests?: [...string]
-	// A shell line for the whole suite, which runs beside the project's. With neither, it is check.
-	oracle?: =~"\\S"
-	// A shell line that prepares a fresh checkout.
-	setup?: string
-	// Text that the failing check must print.
-	expect?: =~"\\S"
-	// Globs of production code that would count as tests, such as a program that the check runs.
-	source?: [...string]
-}
+terse:   true
 
 vars: {
 	parts.Vars
@@ -80,91 +18,90 @@ vars: {
 	// For policies to read.
 	main:     *"" | string
 	worktree: *"" | string
-}
 
-_mode:    settings.pairs[input.type]
-_project: settings.oracle != ""
-_branch:  "task/\(run.id)"
-_tests:   *input.tests | settings.tests
+	// The package, from the top of the checkout.
+	dir: *"" | string
+	// The commit that the task's branch starts at, and the tree of any uncommitted work that it takes up.
+	start: *"" | string
+	taken: *"" | string
+	// The branch that a borrowed checkout was on.
+	back: *"" | string
 
-// A program that steps the run without the runtime may give no run.main.
-_main: *run.main | vars.main
-_worktree: (_Worktree & {#main: _main}).out
-_Worktree: {
-	#main: string
-	if settings.worktrees == "" {out: "\(#main).worktrees/\(run.id)"}
-	if settings.worktrees != "" {out: "\(path.Resolve(#main, settings.worktrees, "unix"))/\(run.id)"}
-}
-
-_job: {
-	main:     _main
-	into:     vars.into
-	base:     vars.base
-	worktree: _worktree
-	branch:   _branch
-	mode:     _mode
-	check:    input.check
-	if !_project {oracle: *input.oracle | input.check}
-	if _project {
-		oracle: settings.oracle
-		own_oracle: [if (*input.oracle | oracle) != oracle {input.oracle}, ""][0]
-	}
-	let own = *input.setup | ""
-	setup: [
-		if settings.setup == "" || own == settings.setup {own},
-		if own == "" {settings.setup},
-		"(\n\(settings.setup)\n) && (\n\(own)\n)",
-	][0]
-	expect: "\(*input.expect | "")"
-	source: *input.source | []
-	surface: list.Concat([input.surface, _tests])
-	tests:     _tests
-	declared:  input.surface
-	usual:     settings.tests
-	manifests: settings.proof.manifests
-	configs:   settings.proof.configs
-	protected: settings.protected
-	carry:     settings.carry
-	tolerant:  true
+	amended: #Amended
+	// An amendment that waits for a person.
+	proposal?: {amended: #Amended, scripts: [...string], mixed_programs: [...string]}
+	// Whether an amendment has sent work that had a proof back to the first stage.
+	redone: *false | bool
+	// The work as it was last rejected.
+	reviewed?: {base: string, tree: string}
 }
 
 summary: {
-	title:    input.title
+	title:    _title
 	mode:     _mode
 	worktree: _worktree
 	branch:   _branch
+	into:     vars.into
 	if vars.commit != "" {commit: vars.commit}
+}
+
+change: {
+	let saved = *vars.cleanup.saved | ""
+	let fixed = [if saved != "" {saved}, if run.state == "landing" || run.state == "landed" {vars.commit}, ""][0]
+	if fixed == "" {dir: _worktree}
+	if fixed != "" {dir: _main, tree: fixed}
+	if run.state == "landed" {base: vars.evidence[vars.proved].base}
+	if run.state != "landed" {base: vars.base, upstream: vars.into}
+	ignore: (parts.#Ignore & {"settings": settings, "vars": vars}).out
+	if vars.reviewed != _|_ {reviewed: vars.reviewed}
 }
 
 drive: {
 	workers: settings.workers
-	let stages = {for mode, m in settings.modes for s in m.stages {"\(mode).\(s.name)": s.name}}
+	let stages = {
+		for mode, m in settings.modes for s in m.stages {
+			"\(mode).\(s.name)": [if vars.between {m.stages[0].name}, s.name][0]
+		}
+	}
 	stage: *stages[run.state] | run.state
 }
 
-on: abort: {
-	doc:  "Ends the run, and keeps the worktree and its branch."
-	next: "aborted"
-}
+_relax: {aside: settings.relax.aside, more: settings.relax.more, retire: settings.relax.retire}
 
 states: parts.Worktree & parts.Evidence & parts.Commit & parts.Landing & parts.Cleanup & {
 	#job:      _job
 	#settings: settings
 	#vars:     vars
-	#worktree: {fresh: true, done: "proving"}
+	#worktree: {fresh: true, start: vars.start, files: vars.taken, done: "proving"}
 	#evidence: {
-		now:     run.now
-		lead:    "Task \(run.id): \(input.title)"
-		outside: "abort and start a task whose surface names them"
-		project: _project
-		done:    "committing"
+		now:  run.now
+		lead: strings.TrimSpace("Task \(run.id): \(_title)\n\(*input.description | "")")
+		brief: [if input.description != _|_ {input.description}]
+		outside: [
+			if settings.relax.surface == "forbid" {"start a task from=\(_branch) whose surface names them"},
+			"",
+		][0]
+		cures:     _cures
+		relax:     _relax
+		inherited: vars.redone
+		project:   _project
+		done:      "committing"
 	}
-	#commit: {message: input.title, tidy: true, forecast: true, done: "landing", refused: "reworking"}
+	#commit: {
+		message:  _message
+		tidy:     true
+		fold:     _message != strings.TrimSpace(input.title) || vars.amended.title != _|_ || vars.amended.body != _|_
+		forecast: true
+		cure:     _cures.message
+		done:     "landing"
+		refused:  "reworking"
+	}
 	#land: {
 		commit:  vars.commit
 		base:    vars.evidence[vars.proved].base
-		message: "Merge \(_branch): \(input.title)"
+		message: "Merge \(_branch): \(_title)"
 		retest: ["merged", if settings.always_retest {"forward"}]
+		taken:    vars.taken
 		landed:   "cleaning"
 		conflict: "reworking"
 		red:      "reworking"
@@ -174,9 +111,5 @@ states: parts.Worktree & parts.Evidence & parts.Commit & parts.Landing & parts.C
 	landed: {
 		final: true
 		returns: {status: "landed", branch: vars.into, commit: vars.commit, head: vars.landing.commit}
-	}
-	aborted: {
-		final: true
-		returns: {status: "aborted", branch: _branch, worktree: _worktree}
 	}
 }

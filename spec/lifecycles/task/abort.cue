@@ -1,0 +1,33 @@
+package task
+
+import "github.com/machine/machine/spec/parts"
+
+on: abort: {
+	doc: "Ends the run. discard=true also removes the worktree, and saves its work."
+	data: discard: *false | bool
+	next: [
+		if settings.relax.discard == "forbid" {{when: data.discard, deny: "this project's policy forbids discard="}},
+		// Until it is opened, a branch of that name may be someone else's.
+		{when: data.discard && vars.has_worktree, to: "discarding"},
+		{to: "aborted"},
+	]
+}
+
+_discard: parts.Cleanup & {#job: _job, #settings: settings, #vars: vars, #cleanup: {discard: true, done: "aborted"}}
+
+states: {
+	discarding: _discard.cleaning & {
+		if settings.relax.discard == "gate" {
+			gate: {ask: "Discard the work of \(run.id)? If you reject, the run ends and keeps it.", reject: "aborted"}
+		}
+	}
+	aborted: {
+		final: true
+		returns: {
+			status:   "aborted"
+			branch:   _branch
+			worktree: _worktree
+			if (*vars.cleanup.saved | "") != "" {saved: vars.cleanup.saved}
+		}
+	}
+}
