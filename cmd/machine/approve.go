@@ -7,7 +7,7 @@ import (
 
 // A decision is what approve and reject have in common.
 type decision struct {
-	ID string `arg:"" name:"run" help:"The run's id."`
+	ID string `arg:"" optional:"" name:"run" help:"The run's id. In its worktree, it can be left out."`
 	payload
 	authority
 }
@@ -37,7 +37,10 @@ Example:
 
 func (cmd rejectCmd) Run(c *console) error { return cmd.decide(c, machine.Reject) }
 
-func (d decision) decide(c *console, kind machine.InputKind) error {
+func (d decision) decide(c *console, kind machine.InputKind) (err error) {
+	if d.ID, d.Pairs, err = c.Address(given(d.Pairs, d.ID), false); err != nil {
+		return err
+	}
 	data, err := d.read(c)
 	if err != nil {
 		return err
@@ -57,7 +60,7 @@ func (a authority) take(c *console, d *app.Decision, err error) error {
 	if d == nil {
 		return err
 	} else if err != nil {
-		return c.show(d.Run, err)
+		return c.reply(d.Run, err)
 	}
-	return c.show(c.Decide(c.ctx, d, app.Authority{Presence: app.Terminal, Key: a.Key, Prompts: c.stderr, Seq: a.Seq}))
+	return c.reply(c.Decide(c.ctx, d, app.Authority{Presence: app.Terminal, Key: a.Key, Prompts: c.stderr, Seq: a.Seq}))
 }

@@ -8,12 +8,13 @@ import (
 )
 
 type logCmd struct {
-	ID     string `arg:"" name:"run" help:"The run's id."`
-	Export string `placeholder:"FILE" help:"Write a record for audit, with the specs and the trees that checks ran on; - is stdout."`
+	ID      string `arg:"" optional:"" name:"run" help:"The run's id. In its worktree, it can be left out."`
+	Effects bool   `help:"Show every entry of the journal, with its moves and effects."`
+	Export  string `placeholder:"FILE" help:"Write a record for audit, with the specs and the trees that checks ran on; - is stdout."`
 }
 
 func (logCmd) Help() string {
-	return `The text form cuts long values short. With --json each entry is whole, with the output of its commands.
+	return `Gives each command, what was said of it, and where it led. Long values are cut short. With --json each entry is whole, with the output of its commands.
 
 Example:
 
@@ -21,10 +22,17 @@ Example:
 	machine log T1 --export T1.record`
 }
 
-func (cmd logCmd) Run(c *console) error {
+func (cmd logCmd) Run(c *console) (err error) {
+	if cmd.ID, _, err = c.Address(given(nil, cmd.ID), false); err != nil {
+		return err
+	}
 	switch cmd.Export {
 	case "":
-		return c.show(c.Log(cmd.ID))
+		log, err := c.Log(cmd.ID)
+		if log == nil || cmd.Effects {
+			return c.show(log, err)
+		}
+		return c.show(view.Story{Log: log}, err)
 	case "-":
 		_, err := c.Export(c.ctx, cmd.ID, resultWriter{c})
 		return err

@@ -31,10 +31,11 @@ type cli struct {
 	Start   startCmd   `cmd:"" group:"Runs" help:"Create a run and advance it to its first pause."`
 	Step    stepCmd    `cmd:"" group:"Runs" help:"Send an event and advance to the next pause."`
 	Status  statusCmd  `cmd:"" group:"Runs" help:"Show where a run is and what may follow."`
+	Diff    diffCmd    `cmd:"" group:"Runs" help:"Show a run's change."`
 	Approve approveCmd `cmd:"" group:"Runs" help:"Let a run through its gate."`
 	Reject  rejectCmd  `cmd:"" group:"Runs" help:"Turn a run back at its gate."`
 	Drive   driveCmd   `cmd:"" group:"Runs" help:"Hand each stage to a worker command until a gate or the end."`
-	Log     logCmd     `cmd:"" group:"Runs" help:"Show a run's journal."`
+	Log     logCmd     `cmd:"" group:"Runs" help:"Tell what has happened to a run."`
 	Return  returnCmd  `cmd:"" group:"Runs" help:"Print a finished run's return block, or check one."`
 	Audit   auditCmd   `cmd:"" group:"Runs" help:"Check an exported record against a trusted commit."`
 	Prune   pruneCmd   `cmd:"" group:"Runs" help:"Remove finished runs and what they left behind."`
@@ -65,7 +66,7 @@ func run(args []string) int {
 	var stored atomic.Bool
 	c := &console{ctx: newInterruptible(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, json: slices.Contains(args, "--json"),
 		App: app.App{Getenv: os.Getenv, Stored: func() { stored.Store(true) }}}
-	if term.IsTerminal(int(os.Stderr.Fd())) {
+	if c.Warn = c.warn; term.IsTerminal(int(os.Stderr.Fd())) {
 		c.Progress = c.stderr
 	}
 	watchdog.Guard(func(err *machine.Error) {

@@ -23,6 +23,7 @@ type console struct {
 	stdout, stderr io.Writer
 	json           bool
 	printed        bool // the one JSON object is out
+	reported       bool // and so is the error
 }
 
 // A warner is a result with something to say on stderr.
@@ -46,6 +47,23 @@ func (c *console) show(result view.Result, err error) error {
 	return err
 }
 
+// reply shows what a command has done to a run. The cause of a failure comes first.
+func (c *console) reply(run *view.Run, err error) error {
+	if run == nil {
+		return err
+	} else if err != nil {
+		c.report(view.FailureOf(err))
+	}
+	return c.show(view.Reply{Run: run}, err)
+}
+
+func (c *console) report(f *view.Failure) {
+	for _, line := range f.Lines() {
+		c.warn(line)
+	}
+	c.reported = true
+}
+
 // exit reports err, and gives the exit status that goes with it.
 func (c *console) exit(err error) int {
 	f := view.FailureOf(err)
@@ -55,8 +73,8 @@ func (c *console) exit(err error) int {
 	if c.json && !c.printed {
 		c.printJSON(view.Failed{Error: f})
 	}
-	for _, line := range f.Lines() {
-		c.warn(line)
+	if !c.reported {
+		c.report(f)
 	}
 	return f.ExitStatus()
 }

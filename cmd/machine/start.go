@@ -20,5 +20,5 @@ func (cmd startCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	return c.show(c.Start(c.ctx, cmd.Lifecycle, cmd.ID, data))
+	return c.reply(c.Start(c.ctx, cmd.Lifecycle, cmd.ID, data))
 }

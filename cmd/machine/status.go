@@ -1,7 +1,7 @@
 package main
 
 type statusCmd struct {
-	ID  string `arg:"" optional:"" name:"run" help:"The run's id. Without one, list the unfinished runs."`
+	ID  string `arg:"" optional:"" name:"run" help:"The run's id. Without one, list the unfinished runs, with those that wait for a person first."`
 	All bool   `help:"List finished runs too."`
 }
 

@@ -1,14 +1,14 @@
 package main
 
 type stepCmd struct {
-	ID    string `arg:"" name:"run" help:"The run's id."`
+	ID    string `arg:"" optional:"" name:"run" help:"The run's id. In its worktree, it can be left out."`
 	Event string `arg:"" optional:"" help:"The event. Without one, resume an interrupted or awaiting run."`
 	payload
 	Seq *int `placeholder:"N" help:"Step only if the run is still at this seq."`
 }
 
 func (stepCmd) Help() string {
-	return `Exits 3 if the lifecycle refuses, and says why.
+	return `Prints what happened and what is new; status shows everything. Exits 3 if the lifecycle refuses, and says why.
 
 Example:
 
@@ -16,9 +16,25 @@ Example:
 }
 
 func (cmd stepCmd) Run(c *console) error {
+	run, words, err := c.Address(given(cmd.Pairs, cmd.ID, cmd.Event), true)
+	if err != nil {
+		return err
+	}
+	event := ""
+	if cmd.Pairs = words; len(words) > 0 {
+		event, cmd.Pairs = words[0], words[1:]
+	}
 	data, err := cmd.read(c)
 	if err != nil {
 		return err
 	}
-	return c.show(c.Step(c.ctx, cmd.ID, cmd.Event, data, cmd.Seq))
+	return c.reply(c.Step(c.ctx, run, event, data, cmd.Seq))
+}
+
+// given puts a command's words back in a row: its optional arguments, as far as they were given, and then its pairs.
+func given(pairs []string, args ...string) []string {
+	for len(pairs) == 0 && len(args) > 0 && args[len(args)-1] == "" {
+		args = args[:len(args)-1]
+	}
+	return append(args, pairs...)
 }

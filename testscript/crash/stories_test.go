@@ -9,6 +9,20 @@ var stories = []story{
 		echo moved >docs/news.txt; git add docs; git commit -qm 'Move on'
 		machine approve T1
 		test "$(sh src/double.sh 3)" = 6`},
+	{"task taken up", "task/_project.txtar", `
+		cp ../fixed.sh src/double.sh; cp ../three.sh tests
+		begin T1 maintenance from=.
+		machine step T1 done
+		machine step T1 amend title=Double
+		machine approve T1
+		echo more >>docs/guide.txt
+		begin T2 docs surface=docs worktree=here
+		machine step T2 done
+		machine approve T2
+		echo less >docs/guide.txt
+		begin T3 docs worktree=here
+		machine step T3 abort discard=true
+		test "$(git status --short --branch)" = '## main'`},
 	{"rune-execute", "rune-execute/_project.txtar", `
 		dispatch T-042 1 >../dispatch.txt
 		machine start rune-execute --id e1 --data ../dispatch.txt

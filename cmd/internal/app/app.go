@@ -26,6 +26,8 @@ type App struct {
 	Progress io.Writer
 	// Stored, if set, is told of each entry that is added to a journal.
 	Stored func()
+	// Warn, if set, is told of a fault that changes no result.
+	Warn func(text string)
 }
 
 // harnessVariables hold the id of a coding agent's conversation.
@@ -94,7 +96,10 @@ func (a App) open(place machine.Place, caller string) (*machine.Runtime, error) 
 	if err != nil {
 		return nil, err
 	}
-	opts := machine.Options{Handlers: effects.Handlers(), Now: now, Caller: caller, CallerVariables: CallerVariables(), Progress: a.Progress, Kept: a.Stored}
+	opts := machine.Options{
+		Handlers: effects.Handlers(), Now: now, Caller: caller, CallerVariables: CallerVariables(),
+		Progress: a.Progress, Kept: a.Stored, Notify: a.notify,
+	}
 	if file := a.Getenv("MACHINE_TRACE"); file != "" {
 		opts.Trace = func(lifecycle, branch string) { trace(a.path(file), lifecycle, branch) }
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/machine/machine/cmd/internal/view"
 	"github.com/machine/machine/machine"
 	"github.com/machine/machine/spec"
+	"github.com/machine/machine/spec/data"
 )
 
 // governed is the lifecycle that InitPolicy writes a policy for.
@@ -49,11 +50,22 @@ func (a App) InitPolicy(ctx context.Context) (*view.Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	var defaults struct{ Protected, Carry []string }
+	var defaults struct {
+		Pairs            json.RawMessage
+		Protected, Carry []string
+	}
 	if err := json.Unmarshal(builtin.Settings, &defaults); err != nil {
 		return nil, err
 	}
-	files, err := a.create(dir, []spec.File{{Name: governed + ".cue", Text: found.Text(defaults.Protected, defaults.Carry)}}, "")
+	pairs, err := data.Parse(defaults.Pairs)
+	if err != nil {
+		return nil, err
+	}
+	var types []string
+	for _, pair := range pairs {
+		types = append(types, pair.Key)
+	}
+	files, err := a.create(dir, []spec.File{{Name: governed + ".cue", Text: found.Text(types, defaults.Protected, defaults.Carry)}}, "")
 	if err != nil {
 		return nil, err
 	}

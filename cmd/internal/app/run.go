@@ -53,7 +53,8 @@ func (a App) Runs(all bool) (*view.Runs, error) {
 		if err != nil {
 			return nil, err
 		}
-		list := &view.Runs{Runs: []view.Run{}, Damaged: damaged, All: all}
+		now, _ := a.Clock() // opening the store has tried it
+		list := &view.Runs{Runs: []view.Run{}, Damaged: damaged, All: all, Now: now()}
 		for _, report := range reports {
 			list.Runs = append(list.Runs, view.NewRun(report, nil))
 		}

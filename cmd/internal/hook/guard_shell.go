@@ -57,6 +57,12 @@ func (g guard) noteStepper(c shell.Command) {
 		return
 	}
 	r := g.named(c.After("step"))
+	if r == nil && c.Is("machine step", nil) { // the id is left out
+		dir := physical(c.Dir)
+		r = g.first(func(r *run) bool {
+			return r.Phase != machine.Awaiting && within(r.dir(), dir) && g.checkoutOf(r.dir()) == g.checkoutOf(dir)
+		})
+	}
 	if r == nil {
 		return
 	}

@@ -76,8 +76,8 @@ func (r row) fits(ctx context.Context, root string) bool {
 	return r.Works == "" || probe.Run() == nil
 }
 
-// Text is the policy file, given the defaults of two lists.
-func (p Policy) Text(protected, carry []string) string {
+// Text is the policy file, given the defaults of its lists.
+func (p Policy) Text(types, protected, carry []string) string {
 	return fmt.Sprintf(`// The bar that every task of this project must clear. Written from %s.
 settings: {
 	// The suite. It runs on each change in a clean checkout, whatever the task gives.
@@ -92,13 +92,16 @@ settings: {
 	// Globs of the files that a task may change, unless it gives a surface. Empty means that it must.
 	surface: []
 
+	// The types that a task may have. maintenance changes code with no failing test; the gate then says so first.
+	types: %s
+
 	// Files that only a surface which names them can change.
 	protected: %s
 
 	// Ignored files that a clean checkout borrows when there is no setup.
 	carry: %s
 }
-`, strings.Join(p.From, " and "), quote(p.Oracle), quote(p.Setup), list(protected), list(carry))
+`, strings.Join(p.From, " and "), quote(p.Oracle), quote(p.Setup), list(types), list(protected), list(carry))
 }
 
 func quote(text string) string {

@@ -38,7 +38,7 @@ func TestDetect(t *testing.T) {
 		if err != nil || !strings.HasPrefix(p.Oracle+"\n", c.oracle) || p.Setup != c.setup {
 			t.Errorf("%q gives %q and %q (%v), want %q and %q", c.files, p.Oracle, p.Setup, err, c.oracle, c.setup)
 		}
-		written, err := cuecontext.New().CompileString(p.Text([]string{"a"}, []string{"b"})).LookupPath(cue.ParsePath("settings.oracle")).String()
+		written, err := cuecontext.New().CompileString(p.Text([]string{"bug"}, []string{"a"}, []string{"b"})).LookupPath(cue.ParsePath("settings.oracle")).String()
 		if written != p.Oracle {
 			t.Errorf("%q is written as %q (%v)", p.Oracle, written, err)
 		}

@@ -81,10 +81,10 @@ func usage(command string, args *spec.Args) string {
 
 func workSection(lifecycle string, g *spec.Graph) string {
 	return section("## How to work", []string{
-		"1. Run `machine status`. If your run is listed, `machine status RUN` says where it stands. Do so too whenever you have lost track.",
-		"2. Otherwise start one: `" + usage("machine start "+lifecycle, &g.Input) + "`.",
-		"3. Follow the instruction, in the folder that it names. Then run one of the commands under `next:`, " +
-			"such as `machine step RUN EVENT key=value`. Repeat a key for a list, or give `--data FILE`.",
+		"1. `machine status` lists the runs. `machine status RUN` says all about one, whenever you have lost track.",
+		"2. To start one: `" + usage("machine start "+lifecycle, &g.Input) + "`.",
+		"3. Follow the instruction, in the folder that it names. Then run a command under `next:`. " +
+			"Repeat a key for a list, or give `--data FILE`.",
 		"4. Exit status 3 is a refusal: put right what it names, and step again. 2 is a mistake in your command. 1 is a fault.",
 		"5. Go on until the run ends, waits for a person, or tells you to stop.",
 	})
@@ -106,21 +106,27 @@ func inputSection(keys []spec.InputDoc) string {
 	return section("## The keys of start", lines)
 }
 
-// statesSection gives one line to the states that take the same events.
+// statesSection gives one line to the states that take the same events, and one to each event that is not of a stage.
 func statesSection(g *spec.Graph) string {
+	var seldom []*spec.Block
 	events := func(blocks []*spec.Block) (names []string) {
 		for _, b := range blocks {
-			names = append(names, b.Event)
+			if !b.Last {
+				names = append(names, b.Event)
+			} else if !slices.ContainsFunc(seldom, func(o *spec.Block) bool { return o.Event == b.Event }) {
+				seldom = append(seldom, b)
+			}
 		}
 		return names
 	}
 	var order []string
 	states := map[string][]string{}
 	for _, s := range g.States {
-		if s.Kind != spec.Waiting || len(s.On) == 0 {
+		own := events(s.On)
+		if s.Kind != spec.Waiting || len(own) == 0 {
 			continue
 		}
-		key := code(events(s.On))
+		key := code(own)
 		if states[key] == nil {
 			order = append(order, key)
 		}
@@ -133,7 +139,10 @@ func statesSection(g *spec.Graph) string {
 	for _, b := range g.On {
 		lines = append(lines, strings.TrimSpace("- anywhere: `"+usage(b.Event, b.Args)+"`. "+oneLine(b.Doc)))
 	}
-	return section("## States that wait for you, and their events", lines)
+	for _, b := range seldom {
+		lines = append(lines, strings.TrimSpace("- also: `"+usage(b.Event, b.Args)+"`. "+oneLine(b.Doc)))
+	}
+	return section("## States and their events", lines)
 }
 
 func gatesSection(g *spec.Graph) string {

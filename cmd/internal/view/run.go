@@ -1,12 +1,12 @@
 package view
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/machine/machine/effects/document"
 	"github.com/machine/machine/machine"
@@ -76,14 +76,17 @@ func (r Run) NeedsPerson() bool { return r.Phase == machine.AtGate || r.report.N
 
 // Heading is one line on where s is.
 func Heading(s machine.Snapshot) string {
-	where := string(s.Phase) + " in"
-	switch s.Phase {
+	return fmt.Sprintf("%s (%s): %s, seq %d", s.Run, s.Lifecycle, where(s.Phase, s.Node.State), s.Seq)
+}
+
+func where(phase machine.Phase, state string) string {
+	switch phase {
 	case machine.AtGate:
-		where = "at the gate of"
+		return "at the gate of " + state
 	case machine.Final:
-		where = "ended in"
+		return "ended in " + state
 	}
-	return fmt.Sprintf("%s (%s): %s %s, seq %d", s.Run, s.Lifecycle, where, s.Node.State, s.Seq)
+	return string(phase) + " in " + state
 }
 
 // Text leaves out the instruction after a command that failed and changed nothing.
@@ -104,7 +107,7 @@ func (r Run) Text() string {
 	if r.showsView() && !PointsElsewhere(r.report) {
 		r.addView(&out)
 	}
-	r.addNext(&out)
+	addNext(&out, r.following())
 	return out.String()
 }
 
@@ -137,72 +140,58 @@ func (r Run) addView(out *lines) {
 	if r.Instruct != "" {
 		out.add("%s", r.Instruct)
 	}
-	if len(r.WaitingFor) > 0 {
-		out.add("waiting for: %s", strings.Join(r.WaitingFor, ", "))
-	}
-	title, fields := "summary", r.Summary
+	r.addWait(out)
 	if r.Returns != nil {
-		title, fields = "returns", r.Returns
-	}
-	if all, err := data.Parse(fields); err == nil && len(r.report.View.Show) > 0 {
-		fields = slices.DeleteFunc(all, func(m data.Member) bool { return !slices.Contains(r.report.View.Show, m.Key) }).JSON()
-	}
-	if text, _ := document.Format(fields); text != "" {
-		out.add("%s:\n%s", title, indent(text))
+		r.addFields(out, "returns", r.Returns, nil)
+	} else {
+		r.addFields(out, "summary", r.Summary, nil)
 	}
 	if r.Outdated {
 		out.add("note: the spec has changed; this run keeps the old one unless a person runs `machine migrate %s`", r.Run)
 	}
 }
 
-func (r Run) addNext(out *lines) {
-	next := r.Next
-	if r.Phase == machine.Final && r.ParentWaits {
-		next = []machine.Next{{Command: "machine step " + r.Parent, Doc: "the run that started this one"}}
+func (r Run) addWait(out *lines) {
+	if len(r.WaitingFor) > 0 {
+		out.add("waiting for: %s", strings.Join(r.WaitingFor, ", "))
+	} else if len(r.report.Ended) > 0 {
+		out.add("ended: %s", strings.Join(r.report.Ended, ", "))
 	}
+}
+
+// addFields leaves out those that the spec does not show, and those that are as in seen.
+func (r Run) addFields(out *lines, title string, fields json.RawMessage, seen data.Object) {
+	if all, err := data.Parse(fields); err == nil {
+		show := r.report.View.Show
+		fields = slices.DeleteFunc(all, func(m data.Member) bool {
+			return len(show) > 0 && !slices.Contains(show, m.Key) || bytes.Equal(m.Value, seen.Get(m.Key))
+		}).JSON()
+	}
+	if text, _ := document.Format(fields); text != "" {
+		out.add("%s:\n%s", title, indent(text))
+	}
+}
+
+// following lists the commands that may come next, for this run or the one that started it.
+func (r Run) following() []machine.Next {
+	if r.Phase == machine.Final && r.ParentWaits {
+		return []machine.Next{{Command: "machine step " + r.Parent, Doc: "the run that started this one"}}
+	}
+	return r.Next
+}
+
+func addNext(out *lines, next []machine.Next) {
 	if len(next) > 0 {
 		out.add("next:")
 	}
 	for _, n := range next {
-		note := n.Doc
-		if len(n.Optional) > 0 {
-			note = strings.TrimSpace(note + " (optional: " + strings.Join(n.Optional, ", ") + ")")
-		}
-		if note != "" {
-			note = "  # " + strings.Join(strings.Fields(note), " ")
-		}
-		out.add("  %s%s", n.Command, note)
+		out.add("  %s", strings.TrimSuffix(n.Command+"  # "+note(n), "  # "))
 	}
 }
 
-// Runs is a list of runs, and the ids of those that cannot be read.
-type Runs struct {
-	Runs    []Run    `json:"runs"`
-	Damaged []string `json:"damaged,omitempty"`
-	All     bool     `json:"-"` // finished ones were asked for too
-}
-
-// Text is a table.
-func (l Runs) Text() string {
-	if len(l.Runs) == 0 && l.All {
-		return "no runs"
-	} else if len(l.Runs) == 0 {
-		return "no unfinished runs"
+func note(n machine.Next) string {
+	if len(n.Optional) > 0 {
+		n.Doc += " (optional: " + strings.Join(n.Optional, ", ") + ")"
 	}
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "RUN\tLIFECYCLE\tSTATE\tPHASE")
-	for _, r := range l.Runs {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", r.Run, r.Lifecycle, r.State, r.Phase)
-	}
-	table.Flush()
-	return text.String()
-}
-
-// Warnings names the damaged runs.
-func (l Runs) Warnings(bool) (text []string) {
-	for _, id := range l.Damaged {
-		text = append(text, "warning: run "+id+" is damaged: its snapshot cannot be read")
-	}
-	return text
+	return strings.Join(strings.Fields(n.Doc), " ")
 }
