@@ -89,7 +89,7 @@ import (
 	}]
 
 	// What was shown, and what is unusual. Each is one line, whatever users' text it holds.
-	shown: [for line in told {strings.Replace(line, "\n", "\\n", -1)}]
+	shown: [for i, line in told if !list.Contains(list.Take(told, i), line) {strings.Replace(line, "\n", "\\n", -1)}]
 	unusual: [
 		for i, line in open if !list.Contains(list.Take(open, i), line) {strings.Replace(line, "\n", "\\n", -1)},
 	]

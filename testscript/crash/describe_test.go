@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/ncruces/go-sqlite3"
@@ -22,7 +23,7 @@ func describe(work, dir string) error {
 		return err
 	}
 	git := exec.Command("sh", "-ec", `
-		git for-each-ref --format='%(refname) %(tree)' refs/heads refs/tags refs/stash
+		git for-each-ref --format='%(refname) %(tree)' refs/heads refs/tags refs/stash 'refs/machine/*/discarded/*'
 		git for-each-ref --format='%(refname)' refs/heads | while read -r ref; do git log --topo-order --format='%s %T' "$ref"; done
 		git worktree list --porcelain | grep -v '^HEAD'
 		git worktree list --porcelain | sed -n 's/^worktree //p' | while read -r tree; do git -C "$tree" status --porcelain; done
@@ -43,7 +44,9 @@ func describe(work, dir string) error {
 			fmt.Fprintf(&b, "still running: %q\n", line)
 		}
 	}
-	return os.WriteFile(filepath.Join(dir, "outcome"), []byte(strings.ReplaceAll(b.String(), work, "$WORK")), 0o666)
+	// Saved work is named for an entry of the journal, and each resumption adds one.
+	outcome := regexp.MustCompile(`/discarded/[\w-]+`).ReplaceAllString(b.String(), "/discarded/KEY")
+	return os.WriteFile(filepath.Join(dir, "outcome"), []byte(strings.ReplaceAll(outcome, work, "$WORK")), 0o666)
 }
 
 func describeRuns(b *strings.Builder, work string) error {
