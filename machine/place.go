@@ -41,10 +41,18 @@ func Locate(dir, state string) (Place, error) {
 	return p, nil
 }
 
+// workDir is where a run that starts here works. A bare repository's own folder has no files, so that is its stand-in.
+func (p Place) workDir() string {
+	if found, _ := repo.Find(p.Dir); found.NoCheckout {
+		return cmp.Or(found.Main, p.Dir)
+	}
+	return p.Dir
+}
+
 // Find reads the source of the lifecycle that a command line names.
 func (p Place) Find(name string) (spec.Source, error) {
 	if p.Root == "" {
-		return spec.Source{}, core.Errorf(Invalid, "run this in an ordinary clone, or in the repository's first checkout",
+		return spec.Source{}, core.Errorf(Invalid, "run this in the repository's first checkout; if it is bare, `git worktree add` one",
 			"%s belongs to a repository with no main checkout to read %s/ from (a bare one with no worktree, or one with a separate git folder)", p.Dir, spec.Folder)
 	}
 	return spec.Find(name, p.Root, p.Dir)

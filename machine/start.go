@@ -68,7 +68,7 @@ func (r *Runtime) create(ctx context.Context, l Launch, also func() error) (Repo
 	if l.receipt != nil {
 		l.receipt.Value = l.Run
 	}
-	first, entry, err := a.decide(Input{Kind: Start, Origin: &Origin{Run: l.Run, Dir: l.place.Dir, Parent: l.parent, Inherited: l.inherited}, Source: l.Spec.Source.Address, Data: l.Data})
+	first, entry, err := a.decide(Input{Kind: Start, Origin: &Origin{Run: l.Run, Dir: l.place.workDir(), Parent: l.parent, Inherited: l.inherited}, Source: l.Spec.Source.Address, Data: l.Data})
 	if err != nil {
 		return Report{}, err
 	}

@@ -47,6 +47,7 @@ effect: "git.commit": {
 		ignore?: #Paths
 		// A base commit. If commits after it touch a file that tree has as in the base, one commit
 		// replaces them, so that file stays out of the history. They are kept under refs/machine/.
+		// The same goes if one of them is discarded work that was taken up.
 		tidy?: string
 		// With tidy: replace them in any case, so that one commit with this message holds the work.
 		fold?: bool

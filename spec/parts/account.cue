@@ -44,9 +44,7 @@ import (
 			"Not shown to be tested: the check passes with \(last.control.files) destroyed."
 		},
 		for aside in *vars.asides | [] {"Production code was written first, and set aside at \(aside)"},
-		for p in ends if p.files.revised != _|_ if list.Contains([for r in runs {r.tests.named}], false) {
-			"A later cycle changed tests that have no names: \(p.files.revised)"
-		},
+		for p in ends if p.files.revised != _|_ {"A later cycle changed tests that had passed: \(p.files.revised)"},
 		if files.tests != _|_ && !warns {"No failing test was shown, and tests were edited: \(files.tests)"},
 		for red in reds if red.dropped != "" {"Red was proved again, without: \(red.dropped)"},
 		for r in runs for line in [

@@ -14,6 +14,8 @@ Commit: {
 		fold: *false | bool
 		// A command that changes the message, or "".
 		cure: *"" | string
+		// The last of the commits that the work began with, or "".
+		began: *"" | string
 		// Whether to set vars.forecast.
 		forecast: *false | bool
 		done:     string
@@ -50,6 +52,12 @@ Commit: {
 				dry:     true
 			}
 		}
+		do: history: {
+			effect: "git.ancestry"
+			after:  "merges"
+			when:   #commit.began != "" && do.commit.out.problem == ""
+			with: {dir: #job.main, ancestor: #commit.began, commit: do.commit.out.commit}
+		}
 		next: [
 			{
 				when: do.commit.out.problem != ""
@@ -70,6 +78,7 @@ Commit: {
 						message:   do.commit.out.message
 						merge:     do.merges.out.status
 						conflicts: do.merges.out.conflicts.text
+						if !(*do.history.out.holds | true) {rewritten: true}
 					}
 				}
 			},

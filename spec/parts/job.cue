@@ -105,7 +105,8 @@ Vars: {
 	note: *"" | string
 
 	// The commit's message, and the status that git.merge gave for it then.
-	forecast?: {message: string, merge: string, conflicts: string}
+	// rewritten says that the commits which the work began with are not in its history.
+	forecast?: {message: string, merge: string, conflicts: string, rewritten?: true}
 
 	landing?: #Landing
 	cleanup?: #Cleanup

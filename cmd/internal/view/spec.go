@@ -1,6 +1,8 @@
 package view
 
 import (
+	"slices"
+
 	"github.com/machine/machine/spec"
 	"github.com/machine/machine/testscript"
 )
@@ -77,6 +79,9 @@ func (t Tests) Text() string {
 	var out lines
 	for _, c := range t.Coverage {
 		out.add("%s: %d of %d branches taken", c.Lifecycle, c.Branches-len(c.Untaken), c.Branches)
+		if len(c.Untaken) == c.Branches && slices.Contains(spec.Builtins(), c.Lifecycle) {
+			continue // a policy that no scenario is about
+		}
 		for _, p := range c.Untaken {
 			out.add("  never taken: %s (%s)", p.Branch, p.Pos)
 		}

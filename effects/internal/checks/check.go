@@ -114,7 +114,9 @@ func check(ctx context.Context, req machine.Request, with checkArgs) (checkResul
 		err = c.shelve(t, out.OK)
 	}
 	if err == nil && c.Away && c.Clean != nil && !out.OK {
-		out.LeftOut, err = c.leftOut(ctx, t)
+		if out.LeftOut = t.leftOut; t.outcome == "passed" {
+			out.LeftOut, err = c.leftOut(ctx, t, "")
+		}
 	}
 	return out, err
 }

@@ -61,6 +61,9 @@ func (c *checker) inClean(ctx context.Context, o order) (t *trial, err error) {
 		s.reset = func() (*trial, error) { return p.prepare(ctx) }
 		t, err = s.reset()
 	}
+	if t != nil && err == nil && o.own {
+		t.leftOut, err = c.leftOut(ctx, t, co.Root)
+	}
 	if t != nil || err != nil {
 		return t, err
 	}
@@ -70,6 +73,9 @@ func (c *checker) inClean(ctx context.Context, o order) (t *trial, err error) {
 	}
 	if t.borrowed = p.borrowed; o.own {
 		err = c.noteChanges(ctx, t, co.Repo, p.bySetup)
+	}
+	if err == nil && o.own && t.outcome != "passed" {
+		t.leftOut, err = c.leftOut(ctx, t, co.Root)
 	}
 	return t, err
 }
@@ -173,8 +179,8 @@ func anyOf(exprs []string) (*regexp.Regexp, error) {
 	return regexp.Compile("(?:" + strings.Join(exprs, ")|(?:") + ")")
 }
 
-// leftOut names the worktree's files that a clean checkout lacks.
-func (c *checker) leftOut(ctx context.Context, t *trial) (string, error) {
+// leftOut names the worktree's files that a clean checkout lacks. If that is still at root, setup may have made some.
+func (c *checker) leftOut(ctx context.Context, t *trial, root string) (string, error) {
 	worktree := c.worktree(ctx)
 	if worktree == nil {
 		return "", nil
@@ -196,7 +202,10 @@ func (c *checker) leftOut(ctx context.Context, t *trial) (string, error) {
 		}
 	}
 	return few(slices.DeleteFunc(names, func(name string) bool {
-		return glob.Covers(c.Ignore.Globs, name) || glob.Covers(c.Clean.Caches, name)
+		// A folder that is there may still be empty, unless it is one that setup stands for.
+		folder, isFolder := strings.CutSuffix(name, "/")
+		made := root != "" && git.Exists(filepath.Join(root, name)) && (!isFolder || glob.Covers(c.Clean.Carry, folder))
+		return made || glob.Covers(c.Ignore.Globs, name) || glob.Covers(c.Clean.Caches, name)
 	})), err
 }
 

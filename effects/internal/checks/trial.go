@@ -34,6 +34,7 @@ type trial struct {
 
 	created, modified, borrowed, bySetup []string
 	made                                 map[string]string
+	leftOut                              string // of a clean checkout, if it failed there
 }
 
 // ran reports whether the run says anything about the code.

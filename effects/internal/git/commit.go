@@ -22,13 +22,24 @@ func (r *Repo) NewCommit(ctx context.Context, tree, message string, parents ...s
 	return r.commitTree(ctx, call{args: []string{"commit-tree", flag}}, tree, message, parents)
 }
 
+const ownEmail = "machine@localhost"
+
+// HasOwn reports whether one of the commits from base to head only saves work, and is not meant for a history.
+func (r *Repo) HasOwn(ctx context.Context, base, head string) (bool, error) {
+	if base == head {
+		return false, nil
+	}
+	out, err := r.ask(ctx, "rev-list", "-1", "--fixed-strings", "--committer=machine <"+ownEmail+">", head, "^"+base, "--")
+	return out != "", err
+}
+
 // ownCommit writes a commit that joins no branch, and so needs no identity of the user's.
 func (r *Repo) ownCommit(ctx context.Context, tree, message string, parents ...string) (string, error) {
 	return r.commitTree(ctx, call{
 		args: []string{"commit-tree", "--no-gpg-sign"},
 		env: []string{
-			"GIT_AUTHOR_NAME=machine", "GIT_AUTHOR_EMAIL=machine@localhost",
-			"GIT_COMMITTER_NAME=machine", "GIT_COMMITTER_EMAIL=machine@localhost",
+			"GIT_AUTHOR_NAME=machine", "GIT_AUTHOR_EMAIL=" + ownEmail,
+			"GIT_COMMITTER_NAME=machine", "GIT_COMMITTER_EMAIL=" + ownEmail,
 		},
 	}, tree, message, parents)
 }

@@ -105,6 +105,9 @@ func (c committer) parent(ctx context.Context, head string) (string, error) {
 
 // replaces reports whether the commits after base give way to one.
 func (c committer) replaces(ctx context.Context, base, head string) (bool, error) {
+	if saved, err := c.repo.HasOwn(ctx, base, head); saved || err != nil {
+		return saved, err
+	}
 	if !c.Fold || base == head {
 		return c.repo.Strays(ctx, base, head, c.Tree)
 	}

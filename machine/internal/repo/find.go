@@ -17,6 +17,8 @@ type Repo struct {
 	Main   string // the main checkout; empty if it has none
 	Common string // the git folder that all checkouts share
 	Bare   bool   // Main is only a worktree that stands in, and another may do so next time
+
+	NoCheckout bool // the path is in a bare repository's own folder
 }
 
 // Find looks upwards from an absolute path, which need not exist.
@@ -25,7 +27,7 @@ func Find(path string) (Repo, error) {
 		if exists(filepath.Join(top, ".git")) {
 			return at(top)
 		} else if exists(filepath.Join(top, "worktrees")) && isBare(top) && !exists(filepath.Join(path, spec.Folder)) {
-			return Repo{Main: standIn(top), Common: top, Bare: true}, nil
+			return Repo{Main: standIn(top), Common: top, Bare: true, NoCheckout: true}, nil
 		} else if top == filepath.Dir(top) {
 			return Repo{}, nil
 		}
@@ -51,7 +53,7 @@ func at(top string) (Repo, error) {
 	}
 	common := readPath(gitDir, "commondir", "")
 	if shared := cmp.Or(common, gitDir); isBare(shared) && !keepsSpecs(filepath.Dir(shared)) {
-		return Repo{Main: standIn(shared), Common: shared, Bare: true}, nil
+		return Repo{Main: standIn(shared), Common: shared, Bare: true, NoCheckout: common == ""}, nil
 	}
 	switch {
 	case common == "":

@@ -9,6 +9,7 @@ import (
 
 	"github.com/machine/machine/spec/internal/cuex"
 	"github.com/machine/machine/spec/internal/program"
+	"github.com/machine/machine/spec/internal/shape"
 )
 
 // An InputDoc is what a spec says about one key that start takes.
@@ -41,7 +42,7 @@ func (s *Spec) describeInput(struct{}) ([]InputDoc, error) {
 		docs = append(docs, InputDoc{Comment: text})
 	}
 	for it, err := input.Fields(cue.Optional(true)); err == nil && it.Next(); {
-		docs = append(docs, InputDoc{it.Selector().Unquoted(), comment(it.Value()), stringChoices(it.Value())})
+		docs = append(docs, InputDoc{it.Selector().Unquoted(), comment(it.Value()), shape.Choices(it.Value())})
 	}
 	return docs, nil
 }
@@ -51,18 +52,6 @@ func comment(v cue.Value) (text string) {
 		text += group.Text()
 	}
 	return strings.TrimSpace(text)
-}
-
-func stringChoices(v cue.Value) (texts []string) {
-	op, choices := v.Eval().Expr()
-	for _, choice := range choices {
-		text, err := choice.String()
-		if op != cue.OrOp || err != nil {
-			return nil
-		}
-		texts = append(texts, text)
-	}
-	return texts
 }
 
 // HandedOn lists the settings with which s starts runs of a lifecycle, whatever its own run's data.

@@ -74,6 +74,7 @@ func Misfits(v cue.Value, at string, errs *fault.List) {
 	case strings.HasSuffix(reason, `(out of bound =~"\\S")`):
 		errs.Add("", "", "%s cannot be blank", at)
 	case allowed != nil:
+		allowed = allWords(v, allowed)
 		errs.Add("", fault.Suggest(given, allowed), "%s cannot be %q: it is one of %s", at, given, strings.Join(allowed, ", "))
 	default:
 		errs.Add("", "", "%s: %.400s", at, reason)
@@ -105,4 +106,33 @@ func alternatives(reasons []string) (given string, allowed []string) {
 		}
 	}
 	return given, allowed
+}
+
+// allWords completes the words of an enumeration from v's schema, since CUE's errors leave some of a long one out.
+func allWords(v cue.Value, some []string) (all []string) {
+	_, parts := v.Expr()
+	for _, part := range parts {
+		if words := Choices(part); all == nil {
+			all = words
+		} else if words != nil {
+			all = slices.DeleteFunc(all, func(word string) bool { return !slices.Contains(words, word) })
+		}
+	}
+	if len(all) <= len(some) {
+		return some
+	}
+	return slices.Compact(slices.Sorted(slices.Values(all)))
+}
+
+// Choices gives the strings of which v is one, or nil.
+func Choices(v cue.Value) (texts []string) {
+	op, choices := v.Eval().Expr()
+	for _, choice := range choices {
+		text, err := choice.String()
+		if op != cue.OrOp || err != nil {
+			return nil
+		}
+		texts = append(texts, text)
+	}
+	return texts
 }

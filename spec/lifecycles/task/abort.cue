@@ -18,7 +18,10 @@ _discard: parts.Cleanup & {#job: _job, #settings: settings, #vars: vars, #cleanu
 states: {
 	discarding: _discard.cleaning & {
 		if settings.relax.discard == "gate" {
-			gate: {ask: "Discard the work of \(run.id)? If you reject, the run ends and keeps it.", reject: "aborted"}
+			gate: {
+				ask: "Discard the work of \(run.id)? If you reject, the run ends and keeps it."
+				reject: {data: reason?: string, next: "aborted"}
+			}
 		}
 	}
 	aborted: {

@@ -70,6 +70,7 @@ _Amendment: {
 }
 
 _amendDoc: "Replaces surface, check, title or body."
+_declined: "The amendment was rejected: "
 _asks:     settings.relax.surface == "gate" || settings.relax.check == "gate"
 
 // What was shown with another check no longer holds, but for the cycles that have ended.
@@ -89,7 +90,11 @@ states: {
 			let amendment = _Amendment & {#data: data, #done: do}
 			do: {globs: amendment.globs, scripts: amendment.lines, programs: amendment.programs}
 			next: [
-				if _asks {{when: amendment.gated, to: "\(here).amending", set: proposal: amendment.set}},
+				if _asks {
+					when: amendment.gated
+					to:   "\(here).amending"
+					set: {proposal: amendment.set, if strings.HasPrefix(vars.note, _declined) {note: ""}}
+				},
 				if i > 0 {_Anew & {when: amendment.changes.check && !vars.between, to: first, #set: amendment.set}},
 				{set: amendment.set, say: amendment.say},
 			]
@@ -101,7 +106,7 @@ states: {
 					ask: ["May \(run.id) be amended?", for line in (_Amends & {#from: _given, #to: job}).out {line}]
 					reject: {
 						data: reason: *"no reason was given" | string
-						next: [{to: here, set: note: "The amendment was rejected: \(data.reason)"}]
+						next: [{to: here, set: note: _declined + data.reason}]
 					}
 				}
 				next: [

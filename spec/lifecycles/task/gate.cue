@@ -32,6 +32,9 @@ states: landing: {
 		let unusual = [
 			for line in account.unusual {"! \(line)"},
 			for line in (_Amends & {#from: started, #to: _given}).out {"! \(line)"},
+			if forecast.rewritten != _|_ {
+				"! The commits that it took up are replaced, so their authors and messages do not land."
+			},
 			if !list.Contains(["", settings.setup], *input.setup | "") {
 				strings.Replace("! The task's own setup ran before its tests: `\(input.setup)`", "\n", "\\n", -1)
 			},
@@ -49,7 +52,7 @@ states: landing: {
 				"\(lead):\n  | \(strings.Replace(forecast.message, "\n", "\n  | ", -1))"
 			},
 			if _title != input.title {"Its title was: \(input.title)"},
-			if vars.taken != "" {
+			if vars.taken != "" if input.from == "." {
 				"Where \(vars.into) is checked out, it replaces the uncommitted files that it was made from."
 			},
 			"As of \(vars.proved), it \(merges[forecast.merge]).",

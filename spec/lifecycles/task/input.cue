@@ -26,7 +26,7 @@ input: {
 	// A task that must land first.
 	after?: =~"\\S"
 	// `here` uses this checkout.
-	worktree?: "here"
+	worktree?: string
 	// The package that commands and globs start in.
 	dir?: =~"\\S"
 

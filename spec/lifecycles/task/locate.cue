@@ -15,6 +15,7 @@ states: locating: {
 	let live = *do.tasks.out.selected.all | []
 	let lentMain = [for task in live if task.branch == here.main_branch {task}]
 	let lentHere = [for task in live if task.branch == here.branch {task}]
+	let stacked = [for task in live if task.branch == (*input.into | "") {task}]
 	let earlier = do.awaited.out.runs[0]
 	let into = [
 		if input.into != _|_ {input.into},
@@ -34,9 +35,10 @@ states: locating: {
 	do: {
 		checkout: {
 			effect: "git.checkout"
-			with: {uncommitted: from != "." && !_here, if strings.HasPrefix(from, "task/") {holder: from}}
+			with: {uncommitted: from != "." || _here, if strings.HasPrefix(from, "task/") {holder: from}}
 			then: [
 				_OneLine & {#title: input.title},
+				{when: (*input.worktree | "here") != "here", invalid: "worktree can only be here, or left out"},
 				{
 					when:    input.after != _|_ && (_here || from != "")
 					invalid: "after builds on what that task lands, so it cannot go with from or worktree=here"
@@ -64,11 +66,15 @@ states: locating: {
 		}
 		tasks: {
 			effect: "run.query"
-			when:   strings.HasPrefix(here.main_branch, "task/") || _here && strings.HasPrefix(here.branch, "task/")
+			when:   strings.HasPrefix(here.main_branch, "task/") || _here && strings.HasPrefix(here.branch, "task/") ||
+				strings.HasPrefix(*input.into | "", "task/")
 			with: {finished: false, select: all: {id: "id", branch: "summary.branch", "into": "summary.into"}}
 			then: [{
 				when:    _here && len(lentHere) > 0
 				invalid: "run \(lentHere[0].id) works in \(here.root); leave worktree=here out, or end that run first"
+			}, {
+				when:    len(stacked) > 0
+				invalid: "into: that branch goes when run \(stacked[0].id) lands; give after=\(stacked[0].id) instead"
 			}]
 		}
 		awaited: {
@@ -130,7 +136,8 @@ states: locating: {
 			"builds on \(into)" + [if from != "" && from != "." {", and takes up \(from)"}, ""][0],
 			if (*do.history.out.ahead | 0) > 0 && own {"its commits that \(into) lacks are part of the work"},
 			if copied != "" {"takes up a copy of the uncommitted changes: \(copied)"},
-			if here.uncommitted != _|_ if source != here.root {
+			if here.uncommitted != _|_ if _here {"takes up the uncommitted changes: \(here.uncommitted)"},
+			if here.uncommitted != _|_ if source != here.root && !_here {
 				"uncommitted changes stay behind (from=. takes them up): \(here.uncommitted)"
 			},
 			if run.dir != here.root && input.dir == _|_ {

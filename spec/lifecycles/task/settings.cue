@@ -66,7 +66,7 @@ notify: settings.notify
 _types: [
 	if len(settings.types) == 0 for type, _ in settings.pairs {type},
 	for type in settings.types {
-		if settings.pairs[type] == _|_ {error("settings.types names \"\(type)\", which settings.pairs does not have")}
+		if settings.pairs[type] == _|_ {error("the policy's settings.types names \"\(type)\", which is no type")}
 		type
 	},
 ]

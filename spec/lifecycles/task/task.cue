@@ -88,9 +88,10 @@ states: parts.Worktree & parts.Evidence & parts.Commit & parts.Landing & parts.C
 		done:      "committing"
 	}
 	#commit: {
-		message:  _message
-		tidy:     true
-		fold:     _message != strings.TrimSpace(input.title) || vars.amended.title != _|_ || vars.amended.body != _|_
+		message: _message
+		tidy:    true
+		fold:    _message != strings.TrimSpace(input.title) || vars.amended.title != _|_ || vars.amended.body != _|_
+		began: [if vars.start != vars.base {vars.start}, ""][0]
 		forecast: true
 		cure:     _cures.message
 		done:     "landing"
