@@ -77,6 +77,8 @@ func run(args []string) int {
 	})
 	if len(args) == 0 {
 		args = []string{"--help"}
+	} else if args[0] == "help" {
+		args = append(args[1:], "--help")
 	}
 	c.enter("")
 	return c.exit(c.dispatch(args))

@@ -53,7 +53,7 @@ effect: "git.changes": {
 		since: [string]: #Listing
 		// With round: the tree of that work on this base, and the files of each set that differ from it.
 		round?: {floor: string, sets: [string]: #Listing}
-		// Lines added plus lines removed.
+		// Lines added plus lines removed, with a renamed file as both.
 		lines: int
 		// The diffstat.
 		stat: string

@@ -43,7 +43,7 @@ import (
 		if last.control != _|_ if last.control.passed {
 			"Not shown to be tested: the check passes with \(last.control.files) destroyed."
 		},
-		for aside in *vars.asides | [] {"Production code was written first, and set aside at \(aside)"},
+		for aside in *vars.asides | [] {"Written before the proof, and set aside at \(aside)"},
 		for p in ends if p.files.revised != _|_ {"A later cycle changed tests that had passed: \(p.files.revised)"},
 		if files.tests != _|_ && !warns {"No failing test was shown, and tests were edited: \(files.tests)"},
 		for red in reds if red.dropped != "" {"Red was proved again, without: \(red.dropped)"},

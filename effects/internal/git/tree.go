@@ -56,13 +56,24 @@ func (r *Repo) Changed(ctx context.Context, from, to string) ([]string, error) {
 }
 
 // Stat returns the diffstat between two ids, and the number of lines added or removed.
+// The diffstat shows a rename as one; the number counts both of its files.
 func (r *Repo) Stat(ctx context.Context, from, to string) (stat string, lines int, err error) {
-	out, err := r.compare(ctx, from, to, "--stat=100,70,200")
+	const format = "--stat=100,70,200"
+	changes, err := r.Diff(ctx, from, to)
+	if err != nil {
+		return "", 0, err
+	}
+	out, err := r.compare(ctx, from, to, format)
 	// The last line is " 2 files changed, 3 insertions(+), 1 deletion(-)".
 	for _, part := range strings.Split(out[strings.LastIndexByte(out, '\n')+1:], ", ")[1:] {
 		count, _, _ := strings.Cut(part, " ")
 		n, _ := strconv.Atoi(count)
 		lines += n
+	}
+	added := slices.ContainsFunc(changes, func(c Change) bool { return c.Added })
+	deleted := slices.ContainsFunc(changes, func(c Change) bool { return c.Deleted })
+	if err == nil && added && deleted {
+		out, err = r.compare(ctx, from, to, format, "--find-renames")
 	}
 	return out, lines, err
 }
