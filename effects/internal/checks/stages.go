@@ -98,6 +98,7 @@ func (c *checker) judgeSuite(ctx context.Context, t *trial, r *testsResult) erro
 	}
 	retired := results.Matcher(c.Against.Retire)
 	var quiet results.List
+	fresh := t.tests.Unknown(base.tests)
 	switch {
 	case !base.tests.Named():
 		if r.Base = "nameless"; base.Outcome != "passed" {
@@ -110,7 +111,6 @@ func (c *checker) judgeSuite(ctx context.Context, t *trial, r *testsResult) erro
 		if r.Base = "named"; !base.ran() || base.tests.Count(results.Broken) > 0 {
 			r.Base = "failed"
 		}
-		fresh := t.tests.Unknown(base.tests)
 		r.Dormant, r.Gained = named(fresh.Only(results.Skipped)), fresh.Count(results.Passed)
 		failing := t.failing() // are known to fail, or it would not have come to this
 		quiet = base.tests.Unmatched(results.Passed, t.tests, results.Passed).Where(func(test results.Test) bool { return !failing.Has(test.Name) })
@@ -118,7 +118,7 @@ func (c *checker) judgeSuite(ctx context.Context, t *trial, r *testsResult) erro
 	r.Retired = named(results.Join(results.List(r.Retired), quiet.Where(retired)))
 	lost := quiet.Where(func(test results.Test) bool { return !retired(test) })
 	if base.tests.Named() {
-		lost, err = c.stable(ctx, lost, t.tests.Unknown(base.tests), t.tests, c.Against.Base)
+		lost, err = c.stable(ctx, lost, fresh, t.tests, c.Against.Base)
 	}
 	r.Lost = named(lost)
 	return err

@@ -35,7 +35,12 @@ func (l List) Beyond(other List, statuses ...Status) (more List) {
 
 // Unknown gives the tests whose names other lacks.
 func (l List) Unknown(other List) List {
-	return l.Where(func(t Test) bool { return t.Status != Broken && !other.Has(t.Name) })
+	return l.Where(func(t Test) bool {
+		for len(other) > 0 && other[0].Name < t.Name {
+			other = other[1:]
+		}
+		return t.Status != Broken && (len(other) == 0 || other[0].Name != t.Name)
+	})
 }
 
 // Join gives the tests of all the lists.

@@ -99,6 +99,17 @@ func TestEveryCutIsSeen(t *testing.T) {
 	}
 }
 
+func TestUnknown(t *testing.T) {
+	now := Join(Files([]string{"a", "b", "b", "c", "e"}), List{newTest("d", "", Broken)})
+	var names []string
+	for _, test := range now.Unknown(Files([]string{"0", "b", "bb", "c"})) {
+		names = append(names, test.Name)
+	}
+	if got := strings.Join(names, " "); got != "a e" {
+		t.Errorf("got %q, want a and e", got)
+	}
+}
+
 func TestMatcher(t *testing.T) {
 	l := List{newTest("tests.test_a.C", "test_b[1-2]", Passed), newTest("x/csv", "TestRows", Passed), newTest("x/csv", "TestRows/blank", Passed), newTest("x/csv", "TestRowsToo", Passed)}
 	for glob, want := range map[string]int{
