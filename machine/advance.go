@@ -145,11 +145,17 @@ func (a *advance) request() Request {
 
 // arrives reports whether an entry that follows s puts a new question to a person.
 func arrives(s Snapshot, e Entry) bool {
+	if e.Phase != AtGate {
+		return false
+	}
+	if e.Seq == 1 {
+		return true
+	}
 	if moves := core.Edges(e.Moves); len(moves) > 0 {
 		last := moves[len(moves)-1]
-		return e.Phase == AtGate && !last.Stays && !last.Undoes()
+		return !last.Stays && !last.Undoes()
 	}
-	return e.Phase == AtGate && e.Input.Kind == Result && s.Work.Task == Arriving
+	return e.Input.Kind == Result && s.Work.Task == Arriving
 }
 
 // release unlocks the run, and then tells of its arrival at a gate.

@@ -60,7 +60,7 @@ func (a *advance) commit(next Snapshot, entry Entry, also func() error) error {
 	if entry.Effect == nil {
 		crashPoint("after write", core.KeyOf(next.Run, next.Seq))
 	}
-	a.arrived = arrives(a.Snapshot, entry) || entry.Seq == 1 && next.Phase == AtGate
+	a.arrived = arrives(a.Snapshot, entry)
 	a.Snapshot, a.last, a.receipt, a.Changed = next, entry, nil, true
 	a.Says, a.outcome = append(a.Says, entry.Says...), core.Join(a.outcome, entry.Outcome)
 	return nil

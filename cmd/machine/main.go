@@ -66,7 +66,8 @@ func run(args []string) int {
 	var stored atomic.Bool
 	c := &console{ctx: newInterruptible(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, json: slices.Contains(args, "--json"),
 		App: app.App{Getenv: os.Getenv, Stored: func() { stored.Store(true) }}}
-	if c.Warn = c.warn; term.IsTerminal(int(os.Stderr.Fd())) {
+	c.Warn = c.warn
+	if term.IsTerminal(int(os.Stderr.Fd())) {
 		c.Progress = c.stderr
 	}
 	watchdog.Guard(func(err *machine.Error) {

@@ -174,8 +174,11 @@ func holdsAny(root string, patterns []string) (found bool) {
 func inFolders(command string, names []string) []string {
 	all, said := slices.Clone(names), words(command)
 	for i := 1; i < len(said); i++ {
-		for j := 0; j < len(names) && said[i-1] == "cd"; j++ {
-			all = append(all, filepath.Join(said[i], names[j]))
+		if said[i-1] != "cd" {
+			continue
+		}
+		for _, name := range names {
+			all = append(all, filepath.Join(said[i], name))
 		}
 	}
 	return all

@@ -96,7 +96,6 @@ func (c *checker) judgeSuite(ctx context.Context, t *trial, r *testsResult) erro
 	if err != nil {
 		return err
 	}
-	retired := results.Matcher(c.Against.Retire)
 	var quiet results.List
 	fresh := t.tests.Unknown(base.tests)
 	switch {
@@ -115,8 +114,7 @@ func (c *checker) judgeSuite(ctx context.Context, t *trial, r *testsResult) erro
 		failing := t.failing() // are known to fail, or it would not have come to this
 		quiet = base.tests.Unmatched(results.Passed, t.tests, results.Passed).Where(func(test results.Test) bool { return !failing.Has(test.Name) })
 	}
-	r.Retired = named(results.Join(results.List(r.Retired), quiet.Where(retired)))
-	lost := quiet.Where(func(test results.Test) bool { return !retired(test) })
+	lost := c.retire(quiet, r)
 	if base.tests.Named() {
 		lost, err = c.stable(ctx, lost, fresh, t.tests, c.Against.Base)
 	}
@@ -133,11 +131,16 @@ func (c *checker) judgeFloor(ctx context.Context, t *trial, r *testsResult) erro
 	r.Muted = r.Muted || !r.Named
 	told := results.Join(results.List(r.Retired), results.List(r.Lost))
 	quiet := floor.tests.Unmatched(results.Passed, t.tests, results.Passed).Where(func(test results.Test) bool { return !told.Has(test.Name) })
-	retired := results.Matcher(c.Against.Retire)
-	r.Retired = named(results.Join(results.List(r.Retired), quiet.Where(retired)))
-	lost, err := c.stable(ctx, quiet.Where(func(test results.Test) bool { return !retired(test) }), t.tests.Unknown(floor.tests), t.tests, c.Against.Floor)
+	lost, err := c.stable(ctx, c.retire(quiet, r), t.tests.Unknown(floor.tests), t.tests, c.Against.Floor)
 	r.Lost = named(results.Join(results.List(r.Lost), lost))
 	return err
+}
+
+// retire adds to r the quiet tests that the worker has retired, and gives the others.
+func (c *checker) retire(quiet results.List, r *testsResult) results.List {
+	retired := results.Matcher(c.Against.Retire)
+	r.Retired = named(results.Join(results.List(r.Retired), quiet.Where(retired)))
+	return quiet.Where(func(test results.Test) bool { return !retired(test) })
 }
 
 // stable takes from missing the tests whose names differ from run to run: those that now lacks, and that a

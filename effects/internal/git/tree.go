@@ -55,14 +55,10 @@ func (r *Repo) Changed(ctx context.Context, from, to string) ([]string, error) {
 	return paths, err
 }
 
-// Stat returns the diffstat between two ids, and the number of lines added or removed.
+// Stat returns the diffstat between two ids whose Diff is changes, and the number of lines added or removed.
 // The diffstat shows a rename as one; the number counts both of its files.
-func (r *Repo) Stat(ctx context.Context, from, to string) (stat string, lines int, err error) {
+func (r *Repo) Stat(ctx context.Context, from, to string, changes []Change) (stat string, lines int, err error) {
 	const format = "--stat=100,70,200"
-	changes, err := r.Diff(ctx, from, to)
-	if err != nil {
-		return "", 0, err
-	}
 	out, err := r.compare(ctx, from, to, format)
 	// The last line is " 2 files changed, 3 insertions(+), 1 deletion(-)".
 	for _, part := range strings.Split(out[strings.LastIndexByte(out, '\n')+1:], ", ")[1:] {

@@ -101,9 +101,6 @@ func (c *comparer) compare(ctx context.Context, req machine.Request) (err error)
 		err = intent.KeepTree(ctx, req, c.repo, c.out.Tree)
 	}
 	if err == nil {
-		c.out.Stat, c.out.Lines, err = c.repo.Stat(ctx, c.out.Base, c.out.Tree)
-	}
-	if err == nil {
 		err = c.listChanged(ctx)
 	}
 	if err == nil {
@@ -127,20 +124,27 @@ func (c *comparer) listRound(ctx context.Context, req machine.Request) error {
 	if err != nil {
 		return err
 	}
-	sets := sortInto(c.Sets, changed)
-	if c.Inline != nil {
-		revisions, err := readRevisions(ctx, c.repo, c.Inline.Languages, sets[c.Inline.Code])
-		if err != nil {
-			return err
-		}
-		sets.splitInline(*c.Inline, revisions, onlyExamples)
+	sets, _, _, err := c.classify(ctx, changed)
+	if err != nil {
+		return err
 	}
 	c.out.Round = &round{floor, sets.listings(c.Most)}
 	return nil
 }
 
-func onlyExamples(r revision) bool {
-	return r.after.SameRest(r.before) && !r.after.SameExamples(r.before)
+// classify sorts changes into the sets. It also gives the files that may hold inline tests, and what splitInline says of them.
+func (c *comparer) classify(ctx context.Context, changed []git.Change) (sets sorting, revisions []revision, both []git.Change, err error) {
+	sets = sortInto(c.Sets, changed)
+	if c.Inline == nil {
+		return sets, nil, nil, nil
+	}
+	if revisions, err = readRevisions(ctx, c.repo, c.Inline.Languages, sets[c.Inline.Code]); err != nil {
+		return nil, nil, nil, err
+	}
+	both = sets.splitInline(*c.Inline, revisions, func(r revision) bool {
+		return r.after.SameRest(r.before) && !r.after.SameExamples(r.before)
+	})
+	return sets, revisions, both, nil
 }
 
 func (c *comparer) listChanged(ctx context.Context) error {
@@ -148,13 +152,14 @@ func (c *comparer) listChanged(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	sets := sortInto(c.Sets, changed)
+	if c.out.Stat, c.out.Lines, err = c.repo.Stat(ctx, c.out.Base, c.out.Tree, changed); err != nil {
+		return err
+	}
+	sets, revisions, both, err := c.classify(ctx, changed)
+	if err != nil {
+		return err
+	}
 	if c.Inline != nil {
-		revisions, err := readRevisions(ctx, c.repo, c.Inline.Languages, sets[c.Inline.Code])
-		if err != nil {
-			return err
-		}
-		both := sets.splitInline(*c.Inline, revisions, onlyExamples)
 		var rewritten []string
 		for _, r := range revisions {
 			if !r.after.KeepsExamples(r.before, regions.File{}) {
