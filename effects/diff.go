@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/machine/machine/effects/internal/git"
+	"github.com/machine/machine/effects/internal/listing"
 	"github.com/machine/machine/effects/internal/repos"
 	"github.com/machine/machine/spec"
 )
@@ -25,6 +26,19 @@ func FindDiff(ctx context.Context, c spec.Change, sinceReview bool) (d Diff, err
 		d.From, err = d.repo.Transplant(ctx, d.From, c.Reviewed.Base, c.Reviewed.Tree)
 	}
 	return d, err
+}
+
+// ChangedFiles names, on one line, the first files in which two trees differ.
+func ChangedFiles(ctx context.Context, dir, from, to string) (string, error) {
+	if from == to || !git.IsID(from) || !git.IsID(to) {
+		return "", nil
+	}
+	repo, err := git.Open(ctx, dir, nil)
+	if err != nil {
+		return "", err
+	}
+	paths, err := repo.Changed(ctx, from, to)
+	return listing.Files(paths), err
 }
 
 // Show gives options to git diff, which uses its pager if stdout is a terminal.

@@ -10,6 +10,7 @@ import (
 	"github.com/machine/machine/effects/internal/docs"
 	"github.com/machine/machine/effects/internal/files"
 	"github.com/machine/machine/effects/internal/lists"
+	"github.com/machine/machine/effects/internal/notes"
 	"github.com/machine/machine/effects/internal/proc"
 	"github.com/machine/machine/effects/internal/repos"
 	"github.com/machine/machine/machine"
@@ -27,6 +28,7 @@ func Handlers() map[string]machine.Handler {
 	maps.Copy(all, docs.Handlers())
 	maps.Copy(all, files.Handlers())
 	maps.Copy(all, lists.Handlers())
+	maps.Copy(all, notes.Handlers())
 	maps.Copy(all, repos.Handlers())
 	return all
 }

@@ -28,8 +28,9 @@ type advance struct {
 	receipt   *store.Receipt // stored with the first entry
 	last      Entry          // that the command has stored
 	outcome   *Error
-	site      *Site // for a run that has journalled none
-	arrived   bool  // the last entry brought the run to a gate
+	site      *Site    // for a run that has journalled none
+	arrived   bool     // the last entry brought the run to a gate
+	leave     []func() // each gives up a place in a queue
 }
 
 func (r *Runtime) newAdvance(s Snapshot, sp *spec.Spec) *advance {
@@ -140,7 +141,7 @@ func (a *advance) perform(ctx context.Context, intent *Intent) Input {
 // request holds what is the same for all effects of the run.
 func (a *advance) request() Request {
 	return Request{Run: a.Run, Dir: a.Dir, StateDir: a.Place.State, RunDir: a.RunDir(a.Run), Lock: a.lock,
-		Progress: a.opts.Progress, CallerVariables: a.opts.CallerVariables, asker: coord.Asker{Home: a.Site.Home, Renamed: a.Renamed}}
+		Progress: a.opts.Progress, CallerVariables: a.opts.CallerVariables, advance: a, asker: coord.Asker{Home: a.Site.Home, Renamed: a.Renamed}}
 }
 
 // arrives reports whether an entry that follows s puts a new question to a person.
@@ -160,6 +161,9 @@ func arrives(s Snapshot, e Entry) bool {
 
 // release unlocks the run, and then tells of its arrival at a gate.
 func (a *advance) release(ctx context.Context) {
+	for _, leave := range a.leave {
+		leave()
+	}
 	a.lock.Close()
 	if a.arrived && a.opts.Notify != nil && a.lifecycle.Notify != "" {
 		a.opts.Notify(ctx, a.lifecycle.Notify, a.Snapshot)

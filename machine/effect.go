@@ -45,7 +45,16 @@ type Request struct {
 
 	CallerVariables []string // the environment variables that name the conversation giving the command
 
-	asker coord.Asker // for the effects on the store
+	asker   coord.Asker // for the effects on the store
+	advance *advance    // nil if a host steps the run by itself
+}
+
+// Runtime is the one that asks for the effect, or nil if a host steps the run by itself.
+func (r Request) Runtime() *Runtime {
+	if r.advance == nil {
+		return nil
+	}
+	return r.advance.Runtime
 }
 
 // Path resolves p against the folder where the run was started.

@@ -31,17 +31,20 @@ type Options struct {
 	Kept func()
 	// Notify, if set, is given the spec's notify line when a command has brought a run to a gate, and unlocked it.
 	Notify func(ctx context.Context, line string, at Snapshot)
+	// Queued, if set, is told when a run has its place in the queue for a turn, and which runs are in front.
+	Queued func(run string, ahead []string)
 }
 
 // A Runtime steps the runs of one store. It is not safe for concurrent use,
 // but any number of runtimes and processes may share a store.
 type Runtime struct {
-	Place Place
-	opts  Options
-	store *store.Store
-	locks lock.Folder
-	specs map[string]*spec.Spec // by hash
-	depth int                   // of effects that step other runs
+	Place  Place
+	opts   Options
+	store  *store.Store
+	locks  lock.Folder
+	specs  map[string]*spec.Spec // by hash
+	depth  int                   // of effects that step other runs
+	queues map[string]bool       // in which the command in hand has a place
 }
 
 // Open prepares to use the store of p. Nothing is created until a run is.
@@ -56,7 +59,7 @@ func Open(p Place, opts Options) (*Runtime, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Runtime{Place: p, opts: opts, store: db, locks: lock.Folder(filepath.Join(p.State, "locks")), specs: map[string]*spec.Spec{}}
+	r := &Runtime{Place: p, opts: opts, store: db, locks: lock.Folder(filepath.Join(p.State, "locks")), specs: map[string]*spec.Spec{}, queues: map[string]bool{}}
 	r.opts.Handlers = r.storeHandlers()
 	maps.Copy(r.opts.Handlers, opts.Handlers)
 	if opts.Now == nil {

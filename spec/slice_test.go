@@ -34,7 +34,7 @@ func (w *writer) number(depth int) string {
 		return w.one("1", "vars.n", "input.n", "settings.n", "len(vars)", "len(input.long)")
 	}
 	inner := w.number(depth - 1)
-	switch w.IntN(9) {
+	switch w.IntN(10) {
 	case 0:
 		return "_h" + w.add("_h@: %s", inner)
 	case 1:
@@ -50,6 +50,8 @@ func (w *writer) number(depth int) string {
 	case 6:
 		return "strconv.Atoi(\"\\(" + inner + ")\")"
 	case 7:
+		return "_h" + w.add("_b@: input.n != _|_\n_h@: [if _b@ {%s}][0]", inner)
+	case 8:
 		return "(_f" + w.add("_f@: {in: _, out: in + %s}", inner) + " & {in: 1}).out"
 	}
 	return "(" + inner + " + " + w.number(depth-1) + ")"

@@ -1,7 +1,11 @@
 package main
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/machine/machine/cmd/internal/app"
+	"github.com/machine/machine/cmd/internal/view"
 	"github.com/machine/machine/machine"
 )
 
@@ -15,15 +19,50 @@ type decision struct {
 type approveCmd struct{ decision }
 
 func (approveCmd) Help() string {
-	return `Shows what is being decided and reads yes from the terminal. It refuses with no terminal, and inside an agent's conversation or a worker. Where the spec has approvers, --key signs in place of the question.
+	return `Shows what is being decided and reads yes from the terminal. It refuses with no terminal, and inside an agent's conversation or a worker. Where the spec has approvers, --key signs in place of the question. Given several runs, it asks about each and then takes them in that order.
 
 Example:
 
 	machine approve T1
+	machine approve T1 T2 T3
 	machine approve T1 --key ~/.ssh/id_ed25519_sk`
 }
 
-func (cmd approveCmd) Run(c *console) error { return cmd.decide(c, machine.Approve) }
+func (cmd approveCmd) Run(c *console) error {
+	runs := []string{cmd.ID}
+	for len(cmd.Pairs) > 0 && !strings.Contains(cmd.ID+cmd.Pairs[0], "=") {
+		if slices.Contains(runs, cmd.Pairs[0]) {
+			return app.Invalid("run %s is named twice", cmd.Pairs[0])
+		}
+		runs, cmd.Pairs = append(runs, cmd.Pairs[0]), cmd.Pairs[1:]
+	}
+	if len(runs) == 1 {
+		return cmd.decide(c, machine.Approve)
+	} else if cmd.Seq != nil {
+		return app.Invalid("--seq is about one run")
+	}
+	return cmd.approveAll(c, runs)
+}
+
+// approveAll asks nothing unless every run can be approved.
+func (cmd approveCmd) approveAll(c *console, runs []string) error {
+	data, err := cmd.read(c)
+	decisions := make([]*app.Decision, len(runs))
+	for i := 0; i < len(runs) && err == nil; i++ {
+		decisions[i], err = c.Prepare(runs[i], machine.Approve, data)
+	}
+	if err != nil {
+		return err
+	}
+	return c.show(c.DecideAll(c.ctx, decisions, cmd.of(c), func(run *view.Run, err error) {
+		if err != nil {
+			c.report(view.FailureOf(err))
+		}
+		if run != nil {
+			c.say(view.Reply{Run: run}.Text())
+		}
+	}))
+}
 
 type rejectCmd struct{ decision }
 
@@ -62,5 +101,9 @@ func (a authority) take(c *console, d *app.Decision, err error) error {
 	} else if err != nil {
 		return c.reply(d.Run, err)
 	}
-	return c.reply(c.Decide(c.ctx, d, app.Authority{Presence: app.Terminal, Key: a.Key, Prompts: c.stderr, Seq: a.Seq}))
+	return c.reply(c.Decide(c.ctx, d, a.of(c)))
+}
+
+func (a authority) of(c *console) app.Authority {
+	return app.Authority{Presence: app.Terminal, Key: a.Key, Prompts: c.stderr, Seq: a.Seq}
 }

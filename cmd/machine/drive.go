@@ -14,6 +14,7 @@ type driveCmd struct {
 	Jobs        int           `default:"1" placeholder:"N" help:"How many child runs may have a worker at once."`
 	Turns       int           `placeholder:"N" help:"The most turns for each run. Default: the lifecycle's, else 50."`
 	Timeout     time.Duration `placeholder:"TIME" help:"The most time in all. Default: the lifecycle's, else 2h."`
+	Wait        bool          `help:"Do not stop while the run awaits something else: look again, less and less often."`
 }
 
 func (driveCmd) Help() string {
@@ -28,7 +29,7 @@ func (cmd driveCmd) Run(c *console) error {
 	// A drive lasts, and must outlive a step that runs away to end its workers.
 	defer watchdog.Isolate()()
 	return c.show(drive.Run(c.ctx, c.App, cmd.ID, drive.Options{
-		Worker: cmd.Worker, Constraints: cmd.Constraints, Turns: cmd.Turns, Timeout: cmd.Timeout, Jobs: cmd.Jobs,
+		Worker: cmd.Worker, Constraints: cmd.Constraints, Turns: cmd.Turns, Timeout: cmd.Timeout, Jobs: cmd.Jobs, Wait: cmd.Wait,
 		Print: c.say, Output: c.stderr,
 	}))
 }

@@ -66,7 +66,7 @@ func run(args []string) int {
 	var stored atomic.Bool
 	c := &console{ctx: newInterruptible(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, json: slices.Contains(args, "--json"),
 		App: app.App{Getenv: os.Getenv, Stored: func() { stored.Store(true) }}}
-	c.Warn = c.warn
+	c.Warn, c.Queued = c.warn, c.queued
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		c.Progress = c.stderr
 	}

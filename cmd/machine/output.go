@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"strings"
 
 	"github.com/machine/machine/cmd/internal/app"
 	"github.com/machine/machine/cmd/internal/view"
@@ -97,6 +98,12 @@ func (w resultWriter) Write(p []byte) (int, error) {
 func (c *console) say(text string) {
 	if !c.json {
 		fmt.Fprintln(c.stdout, view.Printable(text))
+	}
+}
+
+func (c *console) queued(run string, ahead []string) {
+	if len(ahead) > 0 {
+		c.warn(run + " waits for its turn, behind " + view.Clip(strings.Join(ahead, ", "), 100))
 	}
 }
 

@@ -20,7 +20,7 @@ type Options struct {
 	Trust []string
 	// Lifecycle is the name or path of the spec in them. Default: what the record says.
 	Lifecycle string
-	// Commit, if set, must have the tree that the run's last approval was bound to.
+	// Commit, if set, must have the tree that the run's last approval was bound to, or be a clean merge or rebase of it.
 	Commit string
 	// Rerun repeats the recorded checks, once all else has passed. Their commands come from the record.
 	Rerun    bool
@@ -48,6 +48,10 @@ type Report struct {
 	// Approved is the last approval that let the run in and was bound to a tree.
 	Approved *Approval  `json:"approved,omitempty"`
 	Checks   []Evidence `json:"checks"`
+	// Withheld lists the entries of a landing's record that lack some of their text.
+	Withheld []int `json:"withheld,omitempty"`
+
+	bound binding // of Approved
 }
 
 // A Decision is an approval, a rejection or a migration.
@@ -89,32 +93,32 @@ type auditor struct {
 	scratch string
 	folders map[[2]string]string  // that hold a spec's files, by commit and address
 	specs   map[string]*spec.Spec // by hash
-
-	packFiles []string // packs that were taken out of the record
 }
 
 // Check audits a record. What is wrong with it is a [Finding].
 // It writes only to a temporary folder, and without Rerun it runs nothing from the record.
-func Check(ctx context.Context, rec *Record, opts Options) (*Report, error) {
-	return checkWith(ctx, rec, nil, opts)
+func Check(ctx context.Context, rec *Record, opts Options) (report *Report, err error) {
+	err = withAuditor(ctx, opts, func(a *auditor) error {
+		report, err = a.check(ctx, rec)
+		return err
+	})
+	return report, err
 }
 
-func checkWith(ctx context.Context, rec *Record, packFiles []string, opts Options) (*Report, error) {
+func withAuditor(ctx context.Context, opts Options, f func(*auditor) error) error {
 	scratch, err := os.MkdirTemp("", "machine-audit-")
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer os.RemoveAll(scratch)
 	a, err := newAuditor(ctx, scratch, opts)
-	var report *Report
 	if err == nil {
-		a.packFiles = packFiles
-		report, err = a.check(ctx, rec)
+		err = f(a)
 	}
 	if _, ok := errors.AsType[git.Problem](err); ok {
 		err = &machine.Error{Code: machine.Invalid, Message: err.Error()}
 	}
-	return report, err
+	return err
 }
 
 func newAuditor(ctx context.Context, scratch string, opts Options) (*auditor, error) {
@@ -139,7 +143,7 @@ func newAuditor(ctx context.Context, scratch string, opts Options) (*auditor, er
 func (a *auditor) check(ctx context.Context, rec *Record) (*Report, error) {
 	report, err := a.replay(ctx, rec)
 	if err == nil && a.Commit != "" {
-		err = a.checkCommit(ctx, report.Approved)
+		err = a.checkCommit(ctx, rec, report)
 	}
 	if err == nil {
 		err = a.checkTrees(ctx, rec, report.Checks)
@@ -151,19 +155,4 @@ func (a *auditor) check(ctx context.Context, rec *Record) (*Report, error) {
 		return nil, err
 	}
 	return report, nil
-}
-
-func (a *auditor) checkCommit(ctx context.Context, approved *Approval) error {
-	tree, err := a.repo.Tree(ctx, a.Commit)
-	switch {
-	case err != nil:
-		return err
-	case approved == nil:
-		return findingf(0, "export the run after its approval; the gate needs a bind that gives a tree",
-			"the record holds no approval that is bound to a tree, so it says nothing of %s", a.Commit)
-	case approved.Tree != tree:
-		return findingf(0, "have what has changed since proved and approved too",
-			"%s has the tree %.12s, but the approval of %s was for %.12s", a.Commit, tree, approved.State, approved.Tree)
-	}
-	return nil
 }

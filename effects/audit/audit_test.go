@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,13 +16,15 @@ import (
 	"testing"
 	"time"
 
-	"github.com/machine/machine/effects"
+	"github.com/machine/machine/effects/internal/checks"
+	"github.com/machine/machine/effects/internal/proc"
+	"github.com/machine/machine/effects/internal/repos"
 	"github.com/machine/machine/machine"
 	"github.com/machine/machine/spec"
 )
 
 func TestMain(m *testing.M) {
-	effects.Init()
+	proc.Init()
 	os.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	os.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	os.Unsetenv("SSH_AUTH_SOCK")
@@ -71,7 +74,9 @@ func newProject(t *testing.T, pinned bool) *project {
 	}
 	p.sh(`mkdir .machine && echo "$1" >.machine/ship.cue && git add -A && git -c user.name=T -c user.email=t@example.com commit -qm Start`,
 		fmt.Sprintf("%sapprovers: %q", text, "owner "+public))
-	p.runtime = must(machine.Open(must(machine.Locate(p.dir, "")), machine.Options{Handlers: effects.Handlers(), Now: func() time.Time { return time.Unix(1767366245, 0) }}))
+	handlers := checks.Handlers()
+	maps.Copy(handlers, repos.Handlers())
+	p.runtime = must(machine.Open(must(machine.Locate(p.dir, "")), machine.Options{Handlers: handlers, Now: func() time.Time { return time.Unix(1767366245, 0) }}))
 	t.Cleanup(func() { p.runtime.Close() })
 	p.spec, p.sign = must(spec.Load(must(p.runtime.Place.Find("ship")))), machine.KeySigner(key, io.Discard)
 	must(p.runtime.Start(t.Context(), machine.Launch{Spec: p.spec, Run: "r1"}))

@@ -99,8 +99,16 @@ func (c Evidence) objects() []string {
 
 // A pack is what a record takes from one repository.
 type pack struct {
-	repo *git.Repo
-	ids  []string
+	repo    *git.Repo
+	ids     []string
+	without []string // commits whose objects it leaves out
+}
+
+func (p pack) write(ctx context.Context, w io.Writer) error {
+	if p.without != nil {
+		return p.repo.PackNew(ctx, w, p.ids, p.without)
+	}
+	return p.repo.Pack(ctx, w, p.ids...)
 }
 
 // findTrees finds each check's tree in the repository at dir, or else where the check ran.
@@ -131,7 +139,7 @@ func findTrees(ctx context.Context, dir string, entries []machine.Entry) ([]pack
 		if err := repos[dir].Whole(ctx, ids[dir]...); err != nil {
 			return nil, err
 		}
-		packs = append(packs, pack{repos[dir], ids[dir]})
+		packs = append(packs, pack{repo: repos[dir], ids: ids[dir]})
 	}
 	return packs, nil
 }
@@ -139,7 +147,7 @@ func findTrees(ctx context.Context, dir string, entries []machine.Entry) ([]pack
 func inMemory(ctx context.Context, packs []pack) (all [][]byte, err error) {
 	for _, p := range packs {
 		var b bytes.Buffer
-		if err := p.repo.Pack(ctx, &b, p.ids...); err != nil {
+		if err := p.write(ctx, &b); err != nil {
 			return nil, err
 		}
 		all = append(all, b.Bytes())
@@ -153,7 +161,7 @@ func (a *auditor) addPacks(ctx context.Context, repo *git.Repo, rec *Record) err
 	for _, pack := range rec.Packs {
 		packs = append(packs, bytes.NewReader(pack))
 	}
-	for _, name := range a.packFiles {
+	for _, name := range rec.packFiles {
 		file, err := os.Open(name)
 		if err != nil {
 			return err
@@ -164,7 +172,7 @@ func (a *auditor) addPacks(ctx context.Context, repo *git.Repo, rec *Record) err
 	for _, pack := range packs {
 		err := repo.AddPack(ctx, pack)
 		if _, damaged := errors.AsType[*git.Error](err); damaged {
-			return findingf(0, "", "the record's trees are damaged: %v", err)
+			return findingf(0, lacking(rec), "the record's trees are damaged: %v", err)
 		} else if err != nil {
 			return err
 		}
@@ -172,15 +180,37 @@ func (a *auditor) addPacks(ctx context.Context, repo *git.Repo, rec *Record) err
 	return nil
 }
 
+// beside gives the repository as if it had the trees of a record too.
+func (a *auditor) beside(ctx context.Context, rec *Record) (*git.Repo, error) {
+	repo, err := a.repo.Overlay(filepath.Join(a.scratch, "objects"))
+	if err != nil {
+		return nil, err
+	}
+	return repo, a.addPacks(ctx, repo, rec)
+}
+
+// alone gives a repository that has the trees of a record, and only what that may leave out.
+func (a *auditor) alone(ctx context.Context, rec *Record) (*git.Repo, error) {
+	if rec.Format == landingFormat {
+		return a.beside(ctx, rec)
+	}
+	dir, err := os.MkdirTemp(a.scratch, "trees-")
+	if err != nil {
+		return nil, err
+	}
+	repo, err := a.repo.Empty(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	return repo, a.addPacks(ctx, repo, rec)
+}
+
 // checkTrees makes sure that each result is about what was asked, and that the record holds its whole tree.
 func (a *auditor) checkTrees(ctx context.Context, rec *Record, checks []Evidence) error {
 	if len(checks) == 0 {
 		return nil
 	}
-	repo, err := a.repo.Empty(ctx, filepath.Join(a.scratch, "trees"))
-	if err == nil {
-		err = a.addPacks(ctx, repo, rec)
-	}
+	repo, err := a.alone(ctx, rec)
 	if err != nil {
 		return err
 	}
@@ -190,7 +220,7 @@ func (a *auditor) checkTrees(ctx context.Context, rec *Record, checks []Evidence
 		}
 		err := repo.Whole(ctx, c.objects()...)
 		if _, missing := errors.AsType[*git.Error](err); missing {
-			return findingf(c.Entry, "", "the record does not hold the whole tree that its check ran on: %v", err)
+			return findingf(c.Entry, lacking(rec), "the record does not hold the whole tree that its check ran on: %v", err)
 		} else if err != nil {
 			return err
 		}
@@ -202,6 +232,13 @@ func (a *auditor) checkTrees(ctx context.Context, rec *Record, checks []Evidence
 		}
 	}
 	return nil
+}
+
+func lacking(rec *Record) (hint string) {
+	if rec.Format == landingFormat {
+		return "it leaves out what its base has, so this clone needs the whole history"
+	}
+	return ""
 }
 
 // refusedAtOnce reports whether the first branch that an entry took is known to be a refusal.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path"
-	"slices"
 
 	"github.com/machine/machine/machine"
 	"github.com/machine/machine/spec"
@@ -35,11 +34,11 @@ func (r *replay) inheritance(ctx context.Context, in holding, src spec.Source, p
 	if ran, err := r.load(claimed); err == nil && data.Equal(ran.Settings, own.Settings) {
 		return in, nil
 	}
-	names, err := r.lifecycles(ctx, in.commit)
+	names, err := r.ownLifecycles(ctx, in.commit)
 	if err != nil {
 		return holding{}, err
 	}
-	for _, name := range names {
+	for _, name := range append(names, spec.Builtins()...) {
 		gives, err := r.handsOn(ctx, in, name, src, pin)
 		if _, broken := errors.AsType[spec.Errors](err); err != nil && !broken {
 			return holding{}, err
@@ -70,8 +69,8 @@ func (a *auditor) handsOn(ctx context.Context, in holding, parent string, child 
 	return false, err
 }
 
-// lifecycles lists the names that a checkout of commit knows, its own first.
-func (a *auditor) lifecycles(ctx context.Context, commit string) ([]string, error) {
+// ownLifecycles lists those that a commit has files for.
+func (a *auditor) ownLifecycles(ctx context.Context, commit string) ([]string, error) {
 	dir, err := os.MkdirTemp(a.scratch, "names-")
 	if err != nil {
 		return nil, err
@@ -81,5 +80,5 @@ func (a *auditor) lifecycles(ctx context.Context, commit string) ([]string, erro
 	}); err != nil {
 		return nil, err
 	}
-	return slices.Concat(spec.Names(os.DirFS(dir)), spec.Builtins()), nil
+	return spec.Names(os.DirFS(dir)), nil
 }

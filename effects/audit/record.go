@@ -12,8 +12,11 @@ import (
 	"github.com/machine/machine/spec"
 )
 
-// format is the version of a record's layout.
-const format = 1
+// The versions of a record's layout.
+const (
+	format        = 1
+	landingFormat = 2 // adds Withheld and Marks, and its packs leave out what did not land or was there before
+)
 
 // A Record is all that is needed to check a run away from its store. Nothing in it is trusted.
 type Record struct {
@@ -23,7 +26,21 @@ type Record struct {
 	Head    string            `json:"head"` // the hash of the last entry
 	Entries []json.RawMessage `json:"entries"`
 	Specs   []spec.Source     `json:"specs"`
-	Packs   [][]byte          `json:"packs,omitempty"` // the trees that checks ran on, a git pack for each repository
+	// Withheld gives the hash of each entry that stands here without some of its text.
+	Withheld map[int]string `json:"withheld,omitempty"`
+	// Marks only help to find the record of a commit that was rebased.
+	Marks []string `json:"marks,omitempty"`
+	Packs [][]byte `json:"packs,omitempty"` // the trees that checks ran on, a git pack for each repository
+
+	packFiles []string // packs that were taken out of it
+}
+
+// hash is that of the entry seq, as the journal has it.
+func (rec *Record) hash(seq int) string {
+	if hash := rec.Withheld[seq]; hash != "" {
+		return hash
+	}
+	return machine.HashEntry(rec.Entries[seq-1])
 }
 
 // Export gathers the record of a run, finished or not. It holds the trees in memory, as [Write] does not.
@@ -37,6 +54,15 @@ func Export(ctx context.Context, r *machine.Runtime, run string) (*Record, error
 
 // gather gives a record without its Packs, and what those are to hold.
 func gather(ctx context.Context, r *machine.Runtime, run string) (*Record, []pack, error) {
+	rec, entries, err := journalOf(r, run)
+	if err != nil {
+		return nil, nil, err
+	}
+	packs, err := findTrees(ctx, r.Place.Dir, entries)
+	return rec, packs, err
+}
+
+func journalOf(r *machine.Runtime, run string) (*Record, []machine.Entry, error) {
 	journal, err := r.Journal(run)
 	if err != nil {
 		return nil, nil, err
@@ -59,8 +85,7 @@ func gather(ctx context.Context, r *machine.Runtime, run string) (*Record, []pac
 			rec.Specs = append(rec.Specs, sp.Source)
 		}
 	}
-	packs, err := findTrees(ctx, r.Place.Dir, entries)
-	return rec, packs, err
+	return rec, entries, nil
 }
 
 func (rec *Record) source(hash string) *spec.Source {
@@ -80,9 +105,9 @@ func Read(file []byte) (*Record, error) {
 		err = json.Unmarshal([]byte(text), &rec)
 	}
 	switch {
-	case rec.Format > format:
+	case rec.Format > landingFormat:
 		return nil, &machine.Error{Code: machine.Invalid, Hint: "upgrade machine",
-			Message: fmt.Sprintf("the record has format %d, and this program knows only up to %d", rec.Format, format)}
+			Message: fmt.Sprintf("the record has format %d, and this program knows only up to %d", rec.Format, landingFormat)}
 	case err != nil:
 		return nil, notWhole(err)
 	case rec.Format < 1:

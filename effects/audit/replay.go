@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,6 +18,9 @@ import (
 // chain decodes a record's entries, each of which must follow from the one before.
 func chain(rec *Record) ([]machine.Entry, error) {
 	entries, head := make([]machine.Entry, len(rec.Entries)), ""
+	if len(rec.Withheld) > 0 && rec.Format < landingFormat {
+		return nil, findingf(0, "", "only a landing's record may withhold anything")
+	}
 	for i, raw := range rec.Entries {
 		e, dec := &entries[i], json.NewDecoder(bytes.NewReader(raw))
 		dec.DisallowUnknownFields()
@@ -33,7 +37,7 @@ func chain(rec *Record) ([]machine.Entry, error) {
 		if i > 0 && e.Revision < entries[i-1].Revision {
 			return nil, findingf(i+1, "", "it claims older rules than the entry before it")
 		}
-		head = machine.HashEntry(raw)
+		head = rec.hash(i + 1)
 	}
 	if head != rec.Head || len(entries) == 0 {
 		return nil, findingf(len(entries), "", "the record's head is not the hash of its last entry, so that has been altered or later ones are missing")
@@ -53,7 +57,13 @@ type replay struct {
 	run      machine.Snapshot
 	unsigned int // the first decision that lacks a signature, since the last signed migration
 	report   Report
+
+	// unproved holds, by gate, why a signature on withheld text fails. A later approval there that holds clears it.
+	unproved map[string]error
 }
+
+// anyGate is the key in unproved for a rejection, which lets nothing through.
+const anyGate = ""
 
 // replay takes every decision of the record again, and checks its specs and signatures.
 func (a *auditor) replay(ctx context.Context, rec *Record) (*Report, error) {
@@ -67,8 +77,11 @@ func (a *auditor) replay(ctx context.Context, rec *Record) (*Report, error) {
 			last = e
 		}
 	}
-	r := &replay{auditor: a, rec: rec, entries: entries,
-		report: Report{Run: rec.Run, Entries: len(entries), Source: a.address(last), Decisions: []Decision{}, Checks: checksOf(entries)}}
+	r := &replay{auditor: a, rec: rec, entries: entries, unproved: map[string]error{},
+		report: Report{Run: rec.Run, Entries: len(entries), Source: a.address(last), Decisions: []Decision{}, Withheld: slices.Sorted(maps.Keys(rec.Withheld))}}
+	if r.report.Checks, err = rec.evidence(entries); err != nil {
+		return nil, err
+	}
 	var held holding
 	if held, r.approvers, err = r.trust(ctx, last); err != nil {
 		return nil, err
@@ -78,6 +91,9 @@ func (a *auditor) replay(ctx context.Context, rec *Record) (*Report, error) {
 		if err := r.step(ctx, e); err != nil {
 			return nil, err
 		}
+	}
+	for _, gate := range slices.Sorted(maps.Keys(r.unproved)) {
+		return nil, r.unproved[gate]
 	}
 	if r.unsigned > 0 && len(r.approvers) > 0 {
 		return nil, findingf(r.unsigned, "", "it is not signed, and %s has approvers", a.Trust[0])
@@ -120,13 +136,13 @@ func (r *replay) step(ctx context.Context, e machine.Entry) error {
 		}
 	}
 	if slices.ContainsFunc(e.Moves, func(m machine.Move) bool { return m.Branch == spec.ApproveID(r.run.Node.State) }) {
-		var bound struct{ Tree string }
+		var bound binding
 		if json.Unmarshal(r.run.Bound, &bound) == nil && bound.Tree != "" {
-			r.report.Approved = &Approval{r.run.Node.State, bound.Tree}
+			r.report.Approved, r.report.bound = &Approval{r.run.Node.State, bound.Tree}, bound
 		}
 	}
 	r.run = next
-	r.run.Head = machine.HashEntry(r.rec.Entries[e.Seq-1]) // the wording may have changed since
+	r.run.Head = r.rec.hash(e.Seq) // the wording may have changed since
 	return nil
 }
 
@@ -144,14 +160,27 @@ func (r *replay) decision(ctx context.Context, e, pin machine.Entry) error {
 	if e.Input.Signature != nil && len(r.approvers) > 0 {
 		signers, err := machine.Verify(ctx, r.approvers, r.spec, r.run, e.Input)
 		if err != nil && machine.CodeOf(err) == machine.Refused {
-			return findingf(e.Seq, "this entry or an earlier one has been altered, or "+r.Trust[0]+" does not list the key", "%v", err)
+			err = findingf(e.Seq, "this entry or an earlier one has been altered, or "+r.Trust[0]+" does not list the key", "%v", err)
+			if withheld := r.report.Withheld; len(withheld) == 0 || withheld[0] > e.Seq || d.Kind == machine.Migrate {
+				return err
+			}
+			if d.Kind == machine.Reject {
+				r.unproved[anyGate] = err
+			} else {
+				r.unproved[d.State] = err
+			}
+			r.report.Decisions = append(r.report.Decisions, d)
+			return nil
 		} else if err != nil {
 			return err
 		}
 		if d.Signer = e.Input.Signature.Signer; !slices.Contains(signers, d.Signer) {
 			return findingf(e.Seq, "", "it names %s as its signer, but the key is that of %s", d.Signer, signers[0])
 		}
-		r.report.SignedThrough = e.Seq
+		if r.report.SignedThrough = e.Seq; d.Kind == machine.Approve {
+			delete(r.unproved, d.State)
+			delete(r.unproved, anyGate)
+		}
 	}
 	r.report.Decisions = append(r.report.Decisions, d)
 	switch {

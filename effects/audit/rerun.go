@@ -5,9 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 
-	"github.com/machine/machine/effects"
+	"github.com/machine/machine/effects/internal/checks"
 	"github.com/machine/machine/effects/internal/git"
 	"github.com/machine/machine/machine"
 	"github.com/machine/machine/spec/data"
@@ -16,6 +17,7 @@ import (
 // A repeater runs the checks of a record again, in a fresh clone.
 type repeater struct {
 	*auditor
+	dir   string // holds the clone, and all that the checks make
 	run   string
 	clone *git.Repo
 	reds  map[string]string // for each recorded list of red tests, the one that was seen now
@@ -23,16 +25,21 @@ type repeater struct {
 
 // rerun repeats checks. It leaves out refused attempts, which
 // prove nothing and often failed for want of something outside their tree.
-func (a *auditor) rerun(ctx context.Context, rec *Record, checks []Evidence) error {
-	clone, err := a.repo.Clone(ctx, filepath.Join(a.scratch, "clone"), a.commits[0])
+func (a *auditor) rerun(ctx context.Context, rec *Record, recorded []Evidence) error {
+	dir, err := os.MkdirTemp(a.scratch, "rerun-")
+	if err != nil {
+		return err
+	}
+	defer git.RemoveAll(dir)
+	clone, err := a.repo.Clone(ctx, filepath.Join(dir, "clone"), a.commits[0])
 	if err == nil {
 		err = a.addPacks(ctx, clone, rec)
 	}
 	if err != nil {
 		return err
 	}
-	r := repeater{a, rec.Run, clone, map[string]string{}}
-	for i, c := range checks {
+	r := repeater{a, dir, rec.Run, clone, map[string]string{}}
+	for i, c := range recorded {
 		if c.Refused {
 			continue
 		}
@@ -46,7 +53,7 @@ func (a *auditor) rerun(ctx context.Context, rec *Record, checks []Evidence) err
 		if err != nil {
 			return err
 		}
-		checks[i].Rerun = true
+		recorded[i].Rerun = true
 	}
 	return nil
 }
@@ -89,7 +96,7 @@ func (r repeater) repeat(ctx context.Context, c Evidence) (now checkResult, err 
 		}
 	}
 	set(data.String(r.clone.Root), "dir")
-	set(data.String(r.scratch), "scratch")
+	set(data.String(r.dir), "scratch")
 	set(data.String(c.Tree), "tree")
 	set(json.RawMessage("true"), "away")
 	if clean := c.asked.Clean; clean != nil {
@@ -101,9 +108,9 @@ func (r repeater) repeat(ctx context.Context, c Evidence) (now checkResult, err 
 	}
 	var out json.RawMessage
 	if err == nil {
-		out, err = effects.Handlers()[checkEffect].Run(ctx, machine.Request{
+		out, err = checks.Handlers()[checkEffect].Run(ctx, machine.Request{
 			Run: r.run, Dir: r.clone.Root, With: with, Key: fmt.Sprint(c.Entry),
-			StateDir: r.scratch, RunDir: r.scratch, Progress: r.Progress,
+			StateDir: r.dir, RunDir: r.dir, Progress: r.Progress,
 		})
 	}
 	if err == nil {

@@ -46,7 +46,7 @@ func encode(ctx context.Context, w io.Writer, rec *Record, packs []pack) error {
 	for _, p := range packs {
 		out.WriteString(lead)
 		encoder := base64.NewEncoder(base64.StdEncoding, out)
-		err := p.repo.Pack(ctx, encoder, p.ids...)
+		err := p.write(ctx, encoder)
 		// If writing failed, git's error only follows from that.
 		if err := cmp.Or(encoder.Close(), err); err != nil {
 			return err
@@ -68,24 +68,34 @@ func CheckFrom(ctx context.Context, in io.Reader, opts Options) (*Record, *Repor
 		return nil, nil, err
 	}
 	defer os.RemoveAll(dir)
-	s := &splitter{in: bufio.NewReaderSize(transform.NewReader(in, unicode.BOMOverride(encoding.UTF8Validator)), bufferSize), dir: dir}
-	if err := s.split(ctx); err != nil {
+	rec, err := readFrom(ctx, in, dir)
+	if err != nil {
 		return nil, nil, err
 	}
+	report, err := Check(ctx, rec, opts)
+	rec.packFiles = nil
+	return rec, report, err
+}
+
+// readFrom is Read, and keeps the packs as files in dir.
+func readFrom(ctx context.Context, in io.Reader, dir string) (*Record, error) {
+	s := &splitter{in: bufio.NewReaderSize(transform.NewReader(in, unicode.BOMOverride(encoding.UTF8Validator)), bufferSize), dir: dir}
+	if err := s.split(ctx); err != nil {
+		return nil, err
+	}
 	if errors.Is(s.ended, encoding.ErrInvalidUTF8) {
-		return nil, nil, notWhole(errors.New("the text is not UTF-8 or UTF-16; save it as UTF-8"))
+		return nil, notWhole(errors.New("the text is not UTF-8 or UTF-16; save it as UTF-8"))
 	} else if s.ended != io.EOF {
-		return nil, nil, &machine.Error{Code: machine.Invalid, Message: s.ended.Error()}
+		return nil, &machine.Error{Code: machine.Invalid, Message: s.ended.Error()}
 	}
 	rec, err := Read(s.rest)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	} else if s.damage != nil {
-		return nil, nil, notWhole(s.damage)
+		return nil, notWhole(s.damage)
 	}
-	rec.Packs = slices.DeleteFunc(rec.Packs, func(pack []byte) bool { return pack == nil })
-	report, err := checkWith(ctx, rec, s.files, opts)
-	return rec, report, err
+	rec.Packs, rec.packFiles = slices.DeleteFunc(rec.Packs, func(pack []byte) bool { return pack == nil }), s.files
+	return rec, nil
 }
 
 // A splitter takes the packs out of a record, however its JSON is laid out. It leaves judging the rest to Read.

@@ -65,3 +65,10 @@ effect: "claim.release": {
 	}
 	out: {}
 }
+
+// Waits in this command until the runs that asked for a queue earlier have had their turn.
+// A turn ends when the run next pauses, or its process dies. So it orders work, and guards nothing.
+effect: turn: {
+	with: queue!: string
+	out: {}
+}

@@ -35,6 +35,8 @@ effect: "git.changes": {
 		most?: int
 		// Files with the SHA-256 that they had when a check made them.
 		made?: [string]: string
+		// Whether to give commit, and so bind a gate to the history too.
+		commit?: bool
 	}
 	out: {
 		// Why nothing was compared, or "": a bad glob, a checkout that is gone or off branch,
@@ -45,6 +47,8 @@ effect: "git.changes": {
 		base:    string
 		head:    string
 		tree:    string
+		// The same as head, if it was asked for.
+		commit?: string
 		// Every changed file, sorted.
 		paths: [...string]
 		// The changed files of each set.
@@ -67,7 +71,7 @@ effect: "git.changes": {
 		edited?: [...string]
 		unedited?: [...string]
 	}
-	binds: ["problem", "base", "tree"]
+	binds: ["problem", "base", "tree", "commit"]
 }
 
 #Listing: {

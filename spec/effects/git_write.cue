@@ -34,7 +34,7 @@ effect: "git.worktree": {
 
 // Commits exactly one tree on the branch of a checkout, whose files it leaves alone.
 // The pre-commit, prepare-commit-msg and commit-msg hooks run, and commit.gpgSign is obeyed.
-// If HEAD already has the tree, that is the commit.
+// Without history, if HEAD already has the tree, that is the commit.
 effect: "git.commit": {
 	with: {
 		// Default: run.dir.
@@ -49,8 +49,13 @@ effect: "git.commit": {
 		// replaces them, so that file stays out of the history. They are kept under refs/machine/.
 		// The same goes if one of them is discarded work that was taken up.
 		tidy?: string
-		// With tidy: replace them in any case, so that one commit with this message holds the work.
-		fold?: bool
+		// With tidy. "squash": one new commit always replaces them. It keeps their authors, and takes the
+		// message of made, or of a single commit that holds the whole work. "keep": they stay.
+		history?: "squash" | "keep"
+		// With history: give the commit this message in any case.
+		insist?: bool
+		// With history: the commit of an earlier result, which has been through the hooks.
+		made?: string
 		// A duration, for each hook. Default: no limit.
 		timeout?: #Duration
 	}
@@ -60,6 +65,13 @@ effect: "git.commit": {
 		commit:  string
 		// Its message, as the hooks or the worker left it.
 		message: string
+		// How many commits were squashed without lending it. Absent if none, like the rest.
+		replaced?: int
+		// With "keep": the id and message of each commit; the files that only they touch, on one line;
+		// and whether some were made elsewhere, though the repository has hooks or signing.
+		commits?: [...string]
+		strays?:   string
+		unhooked?: bool
 	}
 }
 
@@ -68,7 +80,8 @@ effect: "git.commit": {
 effect: "git.merge": {
 	with: {
 		// Default: run.dir.
-		dir?:     string
+		dir?: string
+		// A local branch, or a remote's as refs/remotes/REMOTE/BRANCH.
 		branch!:  string
 		commit!:  string
 		message!: string
@@ -76,9 +89,19 @@ effect: "git.merge": {
 		base?: string
 		// Make no merge commit: only say how the merge would go.
 		dry?: bool
+		// "merge" runs the message's hooks, and makes no merge commit where git's configuration forbids one.
+		// "rebase" makes the commits anew, in a line. "either" rebases only where it may not merge.
+		style?: "merge" | "rebase" | "either"
+		// A message to try if a hook refuses the first, and a limit for each hook.
+		fallback?: string
+		timeout?:  #Duration
+		// The files that the work may change.
+		within?: #Paths
+		// The checkout in which it was made.
+		worktree?: string
 	}
 	out: {
-		// "forward": the branch can fast-forward to the commit. "merged": it takes a merge commit.
+		// "forward": the branch can fast-forward to the commit. "merged": it takes new commits.
 		// "contained": it holds the commit already. "rewound": it has lost base, which a merge
 		// would bring back.
 		status: "forward" | "merged" | "contained" | "conflict" | "rewound"
@@ -88,11 +111,20 @@ effect: "git.merge": {
 		commit: string
 		tree:   string
 		conflicts: {paths: [...string], text: string}
+		// Why a style has made it a conflict. Absent if it has not, like the rest.
+		problem?: string
+		rebased?: bool
+		// Whether the branch's files would stay as they are.
+		empty?: bool
+		// With within: other files that it would change, as the branch has moved them; on one line.
+		outside?: string
+		// With worktree: the submodules whose new commit is only there, on one line.
+		unpublished?: string
 	}
 }
 
 // Fast-forwards a branch from one commit to another, with the checkout that has it, if any.
-// Other uncommitted work there stays as it is.
+// Other uncommitted work there stays as it is. If git stops half-way, or is killed, what it wrote is put back.
 effect: "git.land": {
 	with: {
 		// Default: run.dir.
@@ -128,6 +160,8 @@ effect: "git.cleanup": {
 		discard?: bool
 		// Leave the branch at this commit instead of deleting it.
 		rewind?: string
+		// A commit that counts as landed, having been rebased or squashed. It is kept under refs/machine/.
+		landed?: string
 		// Files that are not work. New ones are treated as those that git ignores.
 		ignore?: #Paths
 		// Globs of ignored files and folders that are deleted instead of moved.

@@ -284,7 +284,11 @@ _Checks: {
 			!list.Contains([for s in m.stages {s.want}], "fail")
 			let wreck = "control_tree"
 			let trial = "control_run"
-			let control = {files: do[wreck].out.destroyed, passed: (#Miss & {result: do[trial].out}).out == ""}
+			let control = {
+				files: do[wreck].out.destroyed
+				passed: (#Miss & {result: do[trial].out}).out == ""
+				tree: do[wreck].out.tree
+			}
 			let dropped = "\(*prior.runs[0].tests.dropped | "")"
 			let ran = [for what in run let out = do[what].out if out != _|_ {name: what, out}]
 			next: [

@@ -12,6 +12,8 @@ Cleanup: {
 		discard: *false | bool
 		// A commit to leave the branch at, or "" to delete it.
 		rewind: *"" | string
+		// A commit that has landed in another form, or "".
+		landed: *"" | string
 		done:   string
 	}
 
@@ -26,6 +28,7 @@ Cleanup: {
 				into:    #job.into
 				discard: #cleanup.discard
 				rewind:  #cleanup.rewind
+				if #cleanup.landed != "" {landed: #cleanup.landed}
 				ignore: (#Ignore & {settings: #settings, vars: #vars}).out
 				disposable: #settings.disposable
 				if #job.borrowed != _|_ {back: #job.borrowed.back}

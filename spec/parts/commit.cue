@@ -10,14 +10,14 @@ Commit: {
 		// Whether to fold the worker's own commits into one if they hold a file that the tree
 		// does not. Leave it off where an earlier commit must stay in the history.
 		tidy: *false | bool
-		// With tidy: whether to do so in any case.
-		fold: *false | bool
+		// With tidy: these are as for the effect git.commit.
+		history?: "squash" | "keep"
+		insist:   *false | bool
 		// A command that changes the message, or "".
 		cure: *"" | string
-		// The last of the commits that the work began with, or "".
-		began: *"" | string
-		// Whether to set vars.forecast.
+		// Whether to set vars.forecast, and the style of git.merge for it.
 		forecast: *false | bool
+		style?:   string
 		done:     string
 		// Where a refusal by a hook leads, with vars.note.
 		refused: string
@@ -36,7 +36,7 @@ Commit: {
 				ignore: (#Ignore & {settings: #settings, vars: #vars}).out
 				timeout: #settings.timeout
 				if #commit.tidy {tidy: proof.base}
-				if #commit.fold {fold: true}
+				if #commit.history != _|_ {history: #commit.history, insist: #commit.insist, made: #vars.commit}
 			}
 		}
 		do: merges: {
@@ -44,19 +44,13 @@ Commit: {
 			after:  "commit"
 			when:   #commit.forecast && do.commit.out.problem == ""
 			with: {
-				dir:     #job.main
-				branch:  #job.into
+				(#Merge & {job: #job}).out
 				commit:  do.commit.out.commit
 				base:    proof.base
 				message: ""
 				dry:     true
+				if #commit.style != _|_ {style: #commit.style}
 			}
-		}
-		do: history: {
-			effect: "git.ancestry"
-			after:  "merges"
-			when:   #commit.began != "" && do.commit.out.problem == ""
-			with: {dir: #job.main, ancestor: #commit.began, commit: do.commit.out.commit}
 		}
 		next: [
 			{
@@ -78,7 +72,10 @@ Commit: {
 						message:   do.commit.out.message
 						merge:     do.merges.out.status
 						conflicts: do.merges.out.conflicts.text
-						if !(*do.history.out.holds | true) {rewritten: true}
+						for key in ["replaced", "commits", "strays", "unhooked"]
+						if do.commit.out[key] != _|_ {(key): do.commit.out[key]}
+						for key in ["rebased", "outside", "unpublished"]
+						if do.merges.out[key] != _|_ {(key): do.merges.out[key]}
 					}
 				}
 			},

@@ -18,7 +18,7 @@ import "github.com/machine/machine/spec/verify"
 
 // The change that is being made. Every fragment reads it as #job.
 #Job: {
-	// The main checkout, and the branch that the work is for.
+	// The main checkout, and the branch that the work is for. A remote's is given as refs/remotes/….
 	main: string
 	into: string
 	// The worktree's absolute path, and its branch.
@@ -104,9 +104,19 @@ Vars: {
 	// Why the work was stopped or sent back. A stage's instruction starts with it.
 	note: *"" | string
 
-	// The commit's message, and the status that git.merge gave for it then.
-	// rewritten says that the commits which the work began with are not in its history.
-	forecast?: {message: string, merge: string, conflicts: string, rewritten?: true}
+	// What git.commit said of the commit, and what git.merge said of it then.
+	forecast?: {
+		message:   string
+		merge:     string
+		conflicts: string
+		replaced?: int
+		commits?: [...string]
+		strays?:      string
+		unhooked?:    bool
+		rebased?:     bool
+		outside?:     string
+		unpublished?: string
+	}
 
 	landing?: #Landing
 	cleanup?: #Cleanup
@@ -130,7 +140,7 @@ Vars: {
 	}]
 	// Of the last stage: changed files that a person should know of, by kind, and the control.
 	files?: [string]: string
-	control?: {files: string, passed: bool}
+	control?: {files: string, passed: bool, tree?: string}
 }
 
 // A part of what the effect check gives as tests, with each list as its text.

@@ -2,8 +2,8 @@ package parts
 
 import "list"
 
-// The state "merging" lands a commit. It merges and runs the oracle away from every checkout,
-// then fast-forwards the branch to what it tested; if the branch has moved it starts again.
+// The state "merging" lands a commit. In its turn, it merges and runs the oracle away from every
+// checkout, then fast-forwards the branch to what it tested; if the branch has moved it starts again.
 // Every way out sets vars.landing, and those that land nothing set vars.note.
 Landing: {
 	#job:      #Job
@@ -15,6 +15,8 @@ Landing: {
 		base: string
 		// The message of a merge commit.
 		message: string
+		// As for the effect git.merge.
+		style: *"merge" | "rebase" | "either"
 		// The results of git.merge for which the oracle runs. With "forward" the tree is the
 		// one that was proved.
 		retest: *["merged"] | [...string]
@@ -43,6 +45,7 @@ Landing: {
 			onto:      merged.onto
 			commit:    merged.commit
 			conflicts: merged.conflicts.paths
+			if merged.rebased != _|_ {rebased: true}
 			oracle: [
 				if #job.oracle == "" {"none"},
 				if do.oracle.out == _|_ {"skipped"},
@@ -52,38 +55,41 @@ Landing: {
 			failing: *latest.failing | []
 			output: *latest.output | ""
 		}
+		let obstacles = #Obstacles & {job: #job, base: #land.base, "merged": merged}
 		let back = {
 			#outcome: string
 			#why:     string
 			set: {landing: {facts, outcome: #outcome}, note: "Not landed: \(#why)."}
 			if #land.refuse {refuse: ["not landed: \(#why)", facts.output]}
 		}
+		let block = {
+			#cause: _
+			if #land.blocked != _|_ {out: back & {to: #land.blocked, #outcome: "blocked", #why: #cause}}
+			if #land.blocked == _|_ {out: deny: #cause}
+		}
 
 		do: {
+			turn: {effect: "turn", with: queue: "\(#job.main) \(#job.into)"}
 			merge: {
 				effect: "git.merge"
+				after:  "turn"
 				with: {
-					dir:     #job.main
-					branch:  #job.into
-					commit:  #land.commit
-					base:    #land.base
-					message: #land.message
+					(#Merge & {job: #job}).out
+					commit:   #land.commit
+					base:     #land.base
+					message:  #land.message
+					fallback: "Merge branch '\(#job.branch)'"
+					style:    #land.style
+					timeout:  #settings.timeout
 				}
 				then: [
 					back & {
-						when:     merged.status == "rewound"
+						when:     obstacles.conflict != ""
 						to:       #land.conflict
 						#outcome: "conflict"
-						#why:     "\(#job.into) no longer holds \(#land.base), on which the work is built; " +
-							"rebase the work with `git rebase --onto \(merged.onto) \(#land.base)`"
+						#why:     obstacles.conflict
 					},
-					back & {
-						when:     merged.commit == ""
-						to:       #land.conflict
-						#outcome: "conflict"
-						#why:     "the work conflicts with \(#job.into) in \(merged.conflicts.text); " +
-							"merge \(#job.into) in the worktree, resolve and commit"
-					},
+					(block & {#cause: obstacles.unpublished}).out & {when: obstacles.unpublished != ""},
 				]
 			}
 			for name, line in {oracle: #job.oracle, own_oracle: #job.own_oracle} {
@@ -130,12 +136,7 @@ Landing: {
 		let landed = do.land.out
 		next: [
 			{when: landed.status == "moved", to: "merging"},
-			if #land.blocked != _|_ {
-				back & {when: landed.status != "landed", to: #land.blocked, #outcome: "blocked", #why: landed.problem}
-			},
-			if #land.blocked == _|_ {
-				{when: landed.status != "landed", deny: landed.problem}
-			},
+			(block & {#cause: landed.problem}).out & {when: landed.status != "landed"},
 			{to: #land.landed, set: landing: {facts, outcome: "landed"}},
 		]
 	}
@@ -148,7 +149,8 @@ Landing: {
 	onto:   string
 	commit: string
 	conflicts: [...string]
-	oracle: "passing" | "failing" | "skipped" | "none"
+	rebased?: true
+	oracle:   "passing" | "failing" | "skipped" | "none"
 	// The tests that the oracle named as failing, and the start and end of its output.
 	failing: [...string]
 	output: string

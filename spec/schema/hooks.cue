@@ -16,4 +16,6 @@ package schema
 	destructive?: [...string]
 	// An event to send when one is denied, with the reason as why.
 	on_destructive?: string
+	// Patterns of the shell commands that are left to a person.
+	reserved?: [...string]
 }

@@ -28,6 +28,8 @@ type App struct {
 	Stored func()
 	// Warn, if set, is told of a fault that changes no result.
 	Warn func(text string)
+	// Queued, if set, is told when a run has its place in a queue, and which runs are in front.
+	Queued func(run string, ahead []string)
 }
 
 // harnessVariables hold the id of a coding agent's conversation.
@@ -98,7 +100,7 @@ func (a App) open(place machine.Place, caller string) (*machine.Runtime, error) 
 	}
 	opts := machine.Options{
 		Handlers: effects.Handlers(), Now: now, Caller: caller, CallerVariables: CallerVariables(),
-		Progress: a.Progress, Kept: a.Stored, Notify: a.notify,
+		Progress: a.Progress, Kept: a.Stored, Notify: a.notify, Queued: a.Queued,
 	}
 	if file := a.Getenv("MACHINE_TRACE"); file != "" {
 		opts.Trace = func(lifecycle, branch string) { trace(a.path(file), lifecycle, branch) }

@@ -30,6 +30,9 @@ type Presence interface {
 // authorize is the rule of who may decide. It gives the signer, if there is one.
 // The runtime refuses a signature that is missing or of no use.
 func (a App) authorize(ctx context.Context, d *Decision, by Authority) (machine.Signer, error) {
+	if !d.ready {
+		return nil, Invalid("this decision cannot be taken")
+	}
 	run := d.report
 	command, subject := string(d.input.Kind)+" "+run.Run, d.Subject
 	if by.Seq != nil && *by.Seq != run.Seq {

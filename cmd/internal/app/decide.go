@@ -90,18 +90,23 @@ func migrationTarget(r *machine.Runtime, s machine.Snapshot, lifecycle string) (
 
 // Decide takes a prepared decision.
 func (a App) Decide(ctx context.Context, d *Decision, by Authority) (*view.Run, error) {
+	sign, err := a.authorize(ctx, d, by)
+	return a.send(ctx, d, sign, err)
+}
+
+// send is given what authorize gave.
+func (a App) send(ctx context.Context, d *Decision, sign machine.Signer, err error) (*view.Run, error) {
 	if !d.ready {
-		return nil, Invalid("this decision cannot be taken")
+		return nil, err
 	}
-	c := machine.Command{Run: d.report.Run, Input: d.input, Seq: new(d.report.Seq)}
-	var err error
-	c.Sign, err = a.authorize(ctx, d, by)
+	c := machine.Command{Run: d.report.Run, Input: d.input, Seq: new(d.report.Seq), Sign: sign}
 	return withRuntime(a, func(r *machine.Runtime) (*view.Run, error) {
 		report := d.report
 		if err == nil && d.target != nil {
 			report, err = r.Migrate(ctx, c, d.target)
 		} else if err == nil {
 			report, err = r.Send(ctx, c)
+			err = explainStale(ctx, r, report, err)
 		}
 		return show(r, report, err), err
 	})

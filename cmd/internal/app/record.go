@@ -32,3 +32,13 @@ func (a App) Audit(ctx context.Context, record io.Reader, opts audit.Options) (v
 	}
 	return view.Audit{Report: report}, nil
 }
+
+// AuditRange checks that each commit which head has and base lacks is covered by a record in the notes.
+func (a App) AuditRange(ctx context.Context, base, head string, opts audit.Options) (*view.Range, error) {
+	opts.Dir, opts.Progress = a.Dir, a.Progress
+	found, err := audit.CheckRange(ctx, base, head, opts)
+	if found == nil {
+		return nil, err
+	}
+	return &view.Range{Range: found, Error: view.FailureOf(err)}, err
+}

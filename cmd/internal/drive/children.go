@@ -1,11 +1,13 @@
 package drive
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/machine/machine/machine"
 )
@@ -18,7 +20,7 @@ func (d *driver) await(ctx context.Context) error {
 		if err != nil || report.Phase != machine.Awaiting || report.Changed && len(report.WaitingFor) > 0 {
 			return err
 		}
-		if !moved {
+		if polled := report.Changed && report.Node == d.Node; !moved || polled {
 			d.stopFor(report, children)
 			return nil
 		}
@@ -42,6 +44,20 @@ func (d *driver) await(ctx context.Context) error {
 		if moved, err = d.driveAll(ctx, ready); err != nil {
 			return err
 		}
+	}
+}
+
+// rest pauses before the next look, each time for twice as long.
+func (d *driver) rest(ctx context.Context) error {
+	if d.pause == 0 {
+		d.Print(d.Detail)
+	}
+	d.Stop, d.pause = "", min(max(2*d.pause, shortestPause), longestPause)
+	select {
+	case <-ctx.Done():
+		return errors.New("drive was interrupted")
+	case <-time.After(d.pause):
+		return nil
 	}
 }
 
@@ -70,6 +86,9 @@ func (d *driver) stopFor(report machine.Report, children map[string]*driver) {
 	why, details := Awaiting, []string{"run " + d.Run + " waits for " + strings.Join(report.WaitingFor, ", ")}
 	if len(report.WaitingFor) == 0 {
 		details[0] = "run " + d.Run + " cannot go on yet; `machine step " + d.Run + "` says why"
+		if said := cmp.Or(report.Refusal, strings.Join(report.Says, "; ")); said != "" {
+			details[0] = "run " + d.Run + " cannot go on yet: " + said
+		}
 	}
 	for _, id := range report.WaitingFor {
 		if child := children[id]; child != nil {

@@ -35,6 +35,9 @@ const (
 const (
 	defaultTurns   = 50
 	defaultTimeout = "2h"
+
+	shortestPause = time.Second
+	longestPause  = 2 * time.Minute
 )
 
 // Options is what the operator and the host give to a drive.
@@ -44,6 +47,7 @@ type Options struct {
 	Turns       int           // for each run; zero leaves that to the spec
 	Timeout     time.Duration // for the whole drive; likewise
 	Jobs        int           // workers at once
+	Wait        bool          // look again at what the run awaits, instead of stopping
 
 	Print  func(line string) // called after each turn, one call at a time
 	Output io.Writer         // for all that workers print
@@ -74,8 +78,9 @@ type driver struct {
 	store   *app.Store
 	plan    spec.Drive
 	parent  *driver
-	checked bool // the recheck has been sent since the last turn
-	resumed int  // the seq at which it was last resumed
+	checked bool          // the recheck has been sent since the last turn
+	resumed int           // the seq at which it was last resumed
+	pause   time.Duration // the last one between two looks
 }
 
 // Run drives a run, and its children while it awaits them. After an error it can be driven again.

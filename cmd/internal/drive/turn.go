@@ -44,7 +44,11 @@ func (d *driver) next(ctx context.Context, lock *os.File) (err error) {
 	case d.Phase == machine.AtGate:
 		d.stop(Gate, "run %s %s", d.Run, d.Situation())
 	case d.Phase == machine.Awaiting:
-		err = d.await(ctx)
+		if err = d.await(ctx); err == nil && d.Stop == Awaiting && d.Wait && d.parent == nil {
+			err = d.rest(ctx)
+		} else {
+			d.pause = 0
+		}
 	case d.plan.Hold != "":
 		d.stop(Held, "%s", d.plan.Hold)
 	case d.barredBy() != "":

@@ -17,7 +17,7 @@ import (
 // shell catches what a line says plainly. What programs write is judged by the diff at the next step.
 func (g guard) shell() string {
 	for _, c := range g.commands {
-		if why := cmp.Or(g.decision(c), g.destructive(c), g.shellFiles(c)); why != "" {
+		if why := cmp.Or(g.decision(c), g.reserved(c), g.destructive(c), g.shellFiles(c)); why != "" {
 			return why
 		}
 	}
@@ -74,6 +74,21 @@ func (g guard) noteStepper(c shell.Command) {
 	}
 }
 
+func quote(c shell.Command) string {
+	return view.Clip(strings.ReplaceAll(strings.Join(append([]string{c.Name}, c.Args...), " "), shell.Unknown, "$…"), 200)
+}
+
+// reserved holds for any agent in the repository, since a new conversation owns no run yet.
+func (g guard) reserved(c shell.Command) string {
+	r := g.first(func(r *run) bool {
+		return slices.ContainsFunc(r.View.Hooks.Reserved, func(pattern string) bool { return c.Is(pattern, func(string) bool { return true }) })
+	})
+	if r == nil {
+		return ""
+	}
+	return fmt.Sprintf("Only a person may run `%s`; ask one to. %s. %s", quote(c), r.standing(), r.moves())
+}
+
 func (g guard) destructive(c shell.Command) string {
 	precious := func(operand string) bool { return !g.isScratch(c.Path(operand)) }
 	for _, r := range g.runs {
@@ -81,7 +96,7 @@ func (g guard) destructive(c shell.Command) string {
 		if i < 0 || !r.own && !(r.inWorktree() && within(r.dir(), physical(c.Dir))) {
 			continue
 		}
-		line := view.Clip(strings.ReplaceAll(strings.Join(append([]string{c.Name}, c.Args...), " "), shell.Unknown, "$…"), 200)
+		line := quote(c)
 		why := fmt.Sprintf("`%s` is destructive, and lifecycle %s forbids it. Find a way that loses nothing, or ask a person to run it.", line, r.Lifecycle)
 		if slices.Contains(strings.Fields(r.View.Hooks.Destructive[i]), "PATH") {
 			why += " A path in the temporary folder is fine, if you spell it out."

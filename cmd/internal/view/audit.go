@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/machine/machine/effects/audit"
@@ -24,6 +25,9 @@ func (r Audit) Text() string {
 	if r.SettingsFrom != "" {
 		out.add("its settings are those that %s hands on at that commit", r.SettingsFrom)
 	}
+	if len(r.Withheld) > 0 {
+		out.add("%d entries lack the text of attempts that did not land", len(r.Withheld))
+	}
 	for _, c := range r.Checks {
 		if c.Refused {
 			continue
@@ -40,10 +44,13 @@ func (r Audit) Text() string {
 	if r.Approved != nil {
 		out.add("the approval of %s was for tree %.12s", r.Approved.State, r.Approved.Tree)
 	}
-	switch r.SignedThrough {
-	case 0:
+	hidden, _ := slices.BinarySearch(r.Withheld, r.SignedThrough)
+	switch {
+	case r.SignedThrough == 0:
 		out.add("no entry is signed, so anyone could have written this record")
-	case r.Entries:
+	case hidden > 0:
+		out.add("the last signature covers its question, its tree, and entries %d to %d of %d", r.Withheld[hidden-1]+1, r.SignedThrough, r.Entries)
+	case r.SignedThrough == r.Entries:
 		out.add("signatures cover all %d entries", r.Entries)
 	default:
 		out.add("signatures cover entries 1 to %d of %d; anyone could have written the rest", r.SignedThrough, r.Entries)

@@ -27,6 +27,15 @@ func (m Migration) Text() string {
 	return text
 }
 
+// Decided is several runs, each after a decision.
+type Decided struct {
+	Runs  []*Run   `json:"runs"`
+	Error *Failure `json:"error,omitempty"`
+}
+
+// Text is empty, as each was shown when it ended.
+func (Decided) Text() string { return "" }
+
 // Question is what a person who approves or rejects s is shown. The given fields of its bound result are shown too.
 func Question(s machine.Snapshot, bound []string, given json.RawMessage) string {
 	text := s.View.Ask

@@ -1,4 +1,4 @@
-// Package commands runs programs, and finds the scripts that a shell line runs.
+// Package commands runs programs, has runs take turns at them, and finds the scripts that a shell line runs.
 package commands
 
 import "github.com/machine/machine/machine"
@@ -8,5 +8,6 @@ func Handlers() map[string]machine.Handler {
 	return map[string]machine.Handler{
 		"exec":           machine.Func(execProgram),
 		"shell.programs": machine.Func(shellPrograms),
+		"turn":           machine.Func(takeTurn),
 	}
 }

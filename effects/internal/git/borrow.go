@@ -66,7 +66,7 @@ func (r *Repo) giveBack(ctx context.Context, c Cleanup, tip string) error {
 		return err
 	}
 	if *c.Back == "" {
-		return w.switchTo(ctx, "--detach", heads+c.Into)
+		return w.switchTo(ctx, "--detach", fullName(c.Into))
 	}
 	return w.switchTo(ctx, "--", *c.Back)
 }

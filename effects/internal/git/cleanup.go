@@ -16,6 +16,7 @@ import (
 type Cleanup struct {
 	Path, Branch string
 	Into         string // the branch that holds the landed work, or ""
+	Landed       string // a commit that has landed in another form, or ""
 	Rewind       string // a commit to leave Branch at, or "" to delete it
 	Save         string // the ref for unlanded work; if "", such work is a Problem
 	Leftovers    string // the folder for files that no commit holds
@@ -81,7 +82,7 @@ func (r *Repo) removeWorktree(ctx context.Context, c Cleanup, tip string) (err e
 
 // saveWork keeps the commits and changes that are about to go.
 func (r *Repo) saveWork(ctx context.Context, c Cleanup, tip string, work Fingerprint) error {
-	safe := tip == "" || tip == c.Rewind
+	safe := tip == "" || tip == c.Rewind || tip == c.Landed
 	if !safe && c.Into != "" {
 		into, err := r.Tip(ctx, c.Into)
 		if err != nil {
@@ -127,7 +128,7 @@ func (r *Repo) saveLeftovers(ctx context.Context, c Cleanup, nested []string) er
 	return move(filepath.Join(r.gitDir, "modules"), filepath.Join(c.Leftovers, ".git-modules"))
 }
 
-// leftovers lists the untracked files that git or c ignores, in submodules too.
+// leftovers lists the untracked files that git or c ignores, in submodules too, and the folders of submodules that are not checked out.
 func (r *Repo) leftovers(ctx context.Context, c Cleanup) ([]string, error) {
 	var keep []string
 	var visit func(r *Repo, prefix string) error
@@ -145,6 +146,10 @@ func (r *Repo) leftovers(ctx context.Context, c Cleanup) ([]string, error) {
 		submodules, err := r.Submodules(ctx)
 		for _, s := range submodules {
 			if !r.Filled(s) {
+				// Git sees nothing in such a folder.
+				if entries, _ := os.ReadDir(filepath.Join(r.Root, s.Path)); len(entries) > 0 {
+					keep = append(keep, prefix+s.Path)
+				}
 				continue
 			}
 			inner, err := r.open(ctx, filepath.Join(r.Root, s.Path))

@@ -3,35 +3,33 @@ package git
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 )
 
 // NewCommit writes a commit by the user, signed if they sign their commits. No ref moves.
-func (r *Repo) NewCommit(ctx context.Context, tree, message string, parents ...string) (string, error) {
-	sign, err := r.enabled(ctx, "commit.gpgSign")
+func (r *Repo) NewCommit(ctx context.Context, c Commit) (string, error) {
+	sign, err := r.Signs(ctx)
 	if err != nil {
 		return "", err
 	}
-	flag := "--no-gpg-sign"
+	write := call{args: []string{"commit-tree", "--no-gpg-sign"}}
 	if sign {
-		flag = "-S"
+		write.args[1] = "-S"
 	}
-	return r.commitTree(ctx, call{args: []string{"commit-tree", flag}}, tree, message, parents)
+	for name, value := range map[string]string{"NAME": c.Author.Name, "EMAIL": c.Author.Email, "DATE": c.Author.Date} {
+		if value != "" {
+			write.env = append(write.env, "GIT_AUTHOR_"+name+"="+value)
+		}
+	}
+	return r.commitTree(ctx, write, c.Tree, c.Message, c.Parents)
 }
+
+// Signs reports whether the user's commits are signed.
+func (r *Repo) Signs(ctx context.Context) (bool, error) { return r.enabled(ctx, "commit.gpgSign") }
 
 const ownEmail = "machine@localhost"
-
-// HasOwn reports whether one of the commits from base to head only saves work, and is not meant for a history.
-func (r *Repo) HasOwn(ctx context.Context, base, head string) (bool, error) {
-	if base == head {
-		return false, nil
-	}
-	out, err := r.ask(ctx, "rev-list", "-1", "--fixed-strings", "--committer=machine <"+ownEmail+">", head, "^"+base, "--")
-	return out != "", err
-}
 
 // ownCommit writes a commit that joins no branch, and so needs no identity of the user's.
 func (r *Repo) ownCommit(ctx context.Context, tree, message string, parents ...string) (string, error) {
@@ -56,30 +54,37 @@ func (r *Repo) commitTree(ctx context.Context, c call, tree, message string, par
 	return strings.TrimSpace(out), err
 }
 
-// MoveHead moves the checked-out branch from one commit ("" for none) to another,
-// and makes the index match. The files stay as they are.
+// MoveHead is SetHead, and makes the index match. The files stay as they are.
 func (r *Repo) MoveHead(ctx context.Context, from, to, reason string) error {
-	if from != to {
-		if err := r.unlocked("index.lock"); err != nil {
-			return err
-		}
-		if err := r.write(ctx, "update-ref", "-m", reason, "HEAD", to, from); err != nil {
-			return err
-		}
+	if err := r.SetHead(ctx, from, to, reason); err != nil {
+		return err
 	}
 	return r.write(ctx, "reset", "-q", "--no-refresh", "--no-recurse-submodules", "HEAD", "--")
 }
 
+// SetHead moves the checked-out branch from one commit ("" for none) to another.
+func (r *Repo) SetHead(ctx context.Context, from, to, reason string) error {
+	if from == to {
+		return nil
+	} else if err := r.unlocked("index.lock"); err != nil {
+		return err
+	}
+	return r.write(ctx, "update-ref", "-m", reason, "HEAD", to, from)
+}
+
 // unlocked fails early on a lock that would stop a change half-way.
 func (r *Repo) unlocked(name string) error {
-	dir := r.gitDir
-	if strings.HasPrefix(name, heads) {
-		dir = r.common
-	}
-	if file := filepath.Join(dir, name); Exists(file) {
+	if file := r.gitFile(name); Exists(file) {
 		return fmt.Errorf("%s", heldLock(file))
 	}
 	return nil
+}
+
+func (r *Repo) gitFile(name string) string {
+	if strings.HasPrefix(name, heads) {
+		return filepath.Join(r.common, name)
+	}
+	return filepath.Join(r.gitDir, name)
 }
 
 // Message returns the message of a commit.
@@ -88,54 +93,23 @@ func (r *Repo) Message(ctx context.Context, commit string) (string, error) {
 	return strings.TrimSpace(out), err
 }
 
-// Strays reports whether the commits from base to head touch a file that tree has as in base.
-func (r *Repo) Strays(ctx context.Context, base, head, tree string) (bool, error) {
+// Strays lists the files that the commits from base to head touch, and that tree has as in base.
+func (r *Repo) Strays(ctx context.Context, base, head, tree string) ([]string, error) {
 	if base == head {
-		return false, nil
+		return nil, nil
 	}
 	touched, err := r.ask(ctx, "log", "--format=", "--name-only", "-z", "-c", "--no-renames", "--no-show-signature", head, "^"+base, "--")
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	changes, err := r.Diff(ctx, base, tree)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	changed := map[string]bool{"": true} // log puts empty records between commits
 	for _, c := range changes {
 		changed[c.Path] = true
 	}
-	return slices.ContainsFunc(records(touched), func(path string) bool { return !changed[path] }), nil
-}
-
-// Hooks keeps those of the hooks, each a name and arguments, that git would run.
-func (r *Repo) Hooks(ctx context.Context, hooks ...[]string) ([][]string, error) {
-	dir, err := r.ask(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks")
-	return slices.DeleteFunc(hooks, func(hook []string) bool {
-		info, err := os.Stat(filepath.Join(dir, hook[0]))
-		return err != nil || info.Mode()&0o111 == 0
-	}), err
-}
-
-// Staged calls f with the environment in which git sees tree as staged.
-// It returns the tree that is staged afterwards. The real index does not change.
-func (r *Repo) Staged(ctx context.Context, tree string, f func(env []string) error) (string, error) {
-	index, err := r.newIndex()
-	if err != nil {
-		return "", err
-	}
-	defer index.close()
-	if err := index.copyReal(); err != nil {
-		return "", err
-	}
-	if _, err := index.run(ctx, "", "read-tree", "--reset", tree); err != nil {
-		return "", err
-	}
-	if _, err := index.run(ctx, "", "update-index", "-q", "--refresh"); err != nil && !exited(err, 1) {
-		return "", err
-	}
-	if err := f(index.env()); err != nil {
-		return "", err
-	}
-	return index.writeTree(ctx)
+	strays := slices.DeleteFunc(records(touched), func(path string) bool { return changed[path] })
+	return slices.Compact(slices.Sorted(slices.Values(strays))), nil
 }

@@ -143,7 +143,7 @@ func runToEnd(ctx context.Context, cmd *exec.Cmd, output io.Writer) error {
 
 func (c call) verb() string {
 	args := c.args
-	for args[0] == "-c" {
+	for args[0] == "-c" || args[0] == "-C" {
 		args = args[2:]
 	}
 	return args[0]

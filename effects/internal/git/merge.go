@@ -29,6 +29,9 @@ func (r *Repo) FastForward(ctx context.Context, branch, from, to, taken string) 
 		return "", fmt.Errorf("fast-forward %s: %s does not descend from %s", branch, to, from)
 	}
 	err = r.exclusively(ctx, func(r *Repo) error {
+		if err := r.undoKilledMerge(ctx); err != nil {
+			return err
+		}
 		if tip, err = r.Tip(ctx, branch); err != nil || tip != from || tip == to {
 			return err
 		}
@@ -61,13 +64,17 @@ func (r *Repo) fastForward(ctx context.Context, branch, to, taken string) error 
 		return err
 	}
 	// Merge writes the files before it moves the ref.
-	for _, lock := range []string{"index.lock", "HEAD.lock", heads + branch + ".lock"} {
+	for _, lock := range mergeLocks(branch) {
 		if err := checkout.unlocked(lock); err != nil {
 			return err
 		}
 	}
 	if taken != "" {
-		return checkout.mergeOver(ctx, to, taken)
+		return checkout.mergeOver(ctx, branch, to, taken)
 	}
-	return checkout.mergeWhole(ctx, to)
+	return checkout.mergeWhole(ctx, branch, to)
+}
+
+func mergeLocks(branch string) []string {
+	return []string{"index.lock", "HEAD.lock", "ORIG_HEAD.lock", heads + branch + ".lock"}
 }

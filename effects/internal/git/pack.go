@@ -2,11 +2,13 @@ package git
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -34,9 +36,29 @@ func (r *Repo) Pack(ctx context.Context, w io.Writer, ids ...string) error {
 	return err
 }
 
+// PackNew is Pack for what ids add to some commits, with the history between. It can be read only beside those.
+func (r *Repo) PackNew(ctx context.Context, w io.Writer, ids, commits []string) error {
+	revs := append(slices.Clip(ids), "--not")
+	for _, commit := range commits {
+		revs = append(revs, commit, commit+"^{tree}")
+	}
+	_, err := r.run(ctx, call{args: frugally("pack-objects", "-q", "--stdout", "--revs", "--thin"), stdin: strings.Join(revs, "\n") + "\n", out: w})
+	return err
+}
+
+// Overlay gives r as it would be with a second store of objects at dir, to which all new ones go.
+func (r *Repo) Overlay(dir string) (*Repo, error) {
+	if err := errors.Join(os.MkdirAll(filepath.Join(dir, "info"), 0o777), os.MkdirAll(filepath.Join(dir, "pack"), 0o777)); err != nil {
+		return nil, err
+	}
+	overlay := *r
+	overlay.common, overlay.env = dir, append(slices.Clip(r.env), "GIT_OBJECT_DIRECTORY="+dir)
+	return &overlay, os.WriteFile(filepath.Join(dir, "info", "alternates"), []byte(filepath.Join(r.common, "objects")+"\n"), 0o666)
+}
+
 // AddPack stores the objects of a pack, each under the id that its content gives.
 func (r *Repo) AddPack(ctx context.Context, pack io.Reader) error {
-	_, err := r.run(ctx, call{args: frugally("index-pack", "--stdin"), in: pack})
+	_, err := r.run(ctx, call{args: frugally("index-pack", "--stdin", "--fix-thin"), in: pack})
 	return err
 }
 

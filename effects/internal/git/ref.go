@@ -11,7 +11,20 @@ import (
 	"strings"
 )
 
-const heads = "refs/heads/"
+const (
+	heads   = "refs/heads/"
+	remotes = "refs/remotes/"
+)
+
+// IsRemote reports whether branch is the full name of a remote's branch.
+func IsRemote(branch string) bool { return strings.HasPrefix(branch, remotes) }
+
+func fullName(branch string) string {
+	if IsRemote(branch) {
+		return branch
+	}
+	return heads + branch
+}
 
 // Commit returns the id of the commit that rev names, or "" if there is none.
 func (r *Repo) Commit(ctx context.Context, rev string) (string, error) {
@@ -43,9 +56,9 @@ func (r *Repo) MustCommit(ctx context.Context, rev string) (string, error) {
 	return id, err
 }
 
-// Tip returns the commit of a branch that has to exist.
+// Tip returns the commit of a branch that has to exist: a local one, or a remote's by its full name.
 func (r *Repo) Tip(ctx context.Context, branch string) (string, error) {
-	id, err := r.Commit(ctx, heads+branch)
+	id, err := r.Commit(ctx, fullName(branch))
 	if err == nil && id == "" {
 		return "", problemf("%s has no branch %s; if it was renamed or deleted, create it again", r.Root, branch)
 	}

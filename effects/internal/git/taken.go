@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 )
 
 // Uncommitted work can be taken up into another checkout as a tree. The originals stay until it lands.
@@ -27,26 +26,18 @@ func (r *Repo) Lay(ctx context.Context, tree string) error {
 }
 
 // mergeOver is mergeWhole, over uncommitted files that are still as in the tree taken.
-func (r *Repo) mergeOver(ctx context.Context, to, taken string) error {
+func (r *Repo) mergeOver(ctx context.Context, branch, to, taken string) error {
 	originals, err := r.originals(ctx, to, taken)
 	if err != nil {
 		return err
 	} else if len(originals) == 0 {
-		return r.mergeWhole(ctx, to)
-	}
-	onOriginals := func(args ...string) error {
-		args = append(args, "--pathspec-from-file=-", "--pathspec-file-nul")
-		_, err := r.run(ctx, call{args: args, stdin: strings.Join(originals, "\x00"), writes: true})
-		return err
-	}
-	if err := onOriginals("reset", "-q", "HEAD"); err != nil {
-		return err
+		return r.mergeWhole(ctx, branch, to)
 	}
 	if err = r.putBack(ctx, originals); err == nil {
-		err = r.mergeWhole(ctx, to)
+		err = r.mergeWhole(ctx, branch, to)
 	}
 	if err != nil && ctx.Err() == nil {
-		err = errors.Join(err, onOriginals("restore", "--source="+taken, "--worktree"))
+		err = errors.Join(err, r.onPaths(ctx, originals, "restore", "--source="+taken, "--worktree"))
 	}
 	return err
 }

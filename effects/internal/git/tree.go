@@ -29,6 +29,9 @@ func (c Change) IsFile() bool { return strings.HasPrefix(c.mode, "100") }
 // IsLink reports whether the second tree has a symbolic link there.
 func (c Change) IsLink() bool { return c.mode == "120000" }
 
+// Submodule gives the one that the second tree has there, if any.
+func (c Change) Submodule() (Submodule, bool) { return Submodule{c.Path, c.id}, c.mode == "160000" }
+
 // Diff compares the ids of two trees or commits. A rename is two changes.
 func (r *Repo) Diff(ctx context.Context, from, to string) ([]Change, error) {
 	out, err := r.compare(ctx, from, to, "-z")

@@ -82,28 +82,6 @@ func (r *Repo) Ignored(ctx context.Context) (ignored []string, err error) {
 	return ignored, err
 }
 
-// A Submodule is a folder that holds a commit of another repository.
-type Submodule struct{ Path, Commit string }
-
-// Submodules lists those in the index.
-func (r *Repo) Submodules(ctx context.Context) (found []Submodule, err error) {
-	if !Exists(filepath.Join(r.Root, ".gitmodules")) {
-		return nil, nil
-	}
-	out, err := r.ask(ctx, "ls-files", "--stage", "-z")
-	for _, entry := range records(out) {
-		if rest, ok := strings.CutPrefix(entry, "160000 "); ok {
-			commit, _, _ := strings.Cut(rest, " ")
-			_, path, _ := strings.Cut(rest, "\t")
-			found = append(found, Submodule{path, commit})
-		}
-	}
-	return found, err
-}
-
-// Filled reports whether the submodule is checked out in r.
-func (r *Repo) Filled(s Submodule) bool { return Exists(filepath.Join(r.Root, s.Path, ".git")) }
-
 // FillLike checks out in w the submodules that are empty there and filled in r, from r's copies.
 func (r *Repo) FillLike(ctx context.Context, w *Repo) error {
 	submodules, err := w.Submodules(ctx)

@@ -10,7 +10,10 @@ import (
 	"strings"
 )
 
-type worktree struct{ path, branch string }
+type worktree struct {
+	path, branch string
+	unfinished   bool // git was killed while it made it
+}
 
 // worktrees lists the registered checkouts. Call it only with the repository locked.
 func (r *Repo) worktrees(ctx context.Context) ([]worktree, error) {
@@ -21,6 +24,8 @@ func (r *Repo) worktrees(ctx context.Context) ([]worktree, error) {
 			list = append(list, worktree{path: Real(path)})
 		} else if branch, ok := strings.CutPrefix(line, "branch "+heads); ok {
 			list[len(list)-1].branch = branch
+		} else if line == "locked initializing" {
+			list[len(list)-1].unfinished = true
 		}
 	}
 	return list, err
@@ -63,6 +68,7 @@ type Worktree struct {
 	Path, Branch string
 	Base         string // where a new branch starts
 	Fresh        bool   // neither may exist yet
+	Aside        string // if set, where to move what a killed try left at Path
 	// Creating is called when all is in order, before anything is made.
 	Creating func() error
 }
@@ -79,6 +85,9 @@ func (r *Repo) AddWorktree(ctx context.Context, w Worktree) error {
 		}
 		if tip != "" && w.Fresh {
 			return branchExists(w.Branch)
+		}
+		if err := r.clearUnfinished(ctx, w); err != nil {
+			return err
 		}
 		if entries, err := os.ReadDir(w.Path); len(entries) > 0 || err != nil && Exists(w.Path) {
 			if w.Fresh {
@@ -111,6 +120,20 @@ func (r *Repo) AddWorktree(ctx context.Context, w Worktree) error {
 		}
 		return r.write(ctx, args...)
 	})
+}
+
+func (r *Repo) clearUnfinished(ctx context.Context, w Worktree) error {
+	if w.Aside == "" {
+		return nil
+	}
+	list, err := r.worktrees(ctx)
+	if err != nil || !slices.ContainsFunc(list, func(o worktree) bool { return o.path == w.Path && o.unfinished }) {
+		return err
+	}
+	if err := move(w.Path, w.Aside); err != nil {
+		return err
+	}
+	return r.forget(ctx, w.Path)
 }
 
 func (r *Repo) checkName(ctx context.Context, branch string) error {

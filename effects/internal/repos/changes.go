@@ -28,6 +28,7 @@ type changesArgs struct {
 	Unwanted []string             `json:"unwanted"`
 	Most     int                  `json:"most"`
 	Made     map[string]string    `json:"made"`
+	Commit   bool                 `json:"commit"`
 }
 
 type earlierWork struct {
@@ -47,6 +48,7 @@ type changesResult struct {
 	Base     string                   `json:"base"`
 	Head     string                   `json:"head"`
 	Tree     string                   `json:"tree"`
+	Commit   string                   `json:"commit,omitempty"`
 	Paths    []string                 `json:"paths"`
 	Sets     map[string]changeListing `json:"sets"`
 	Since    map[string]changeListing `json:"since"`
@@ -96,6 +98,9 @@ func (c *comparer) compare(ctx context.Context, req machine.Request) (err error)
 	}
 	if err == nil {
 		err = c.findEnds(ctx)
+	}
+	if c.Commit {
+		c.out.Commit = c.out.Head
 	}
 	if err == nil {
 		err = intent.KeepTree(ctx, req, c.repo, c.out.Tree)

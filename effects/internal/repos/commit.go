@@ -2,10 +2,9 @@ package repos
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"strings"
+	"slices"
 
 	"github.com/machine/machine/effects/internal/git"
 	"github.com/machine/machine/effects/internal/intent"
@@ -20,126 +19,155 @@ type commitArgs struct {
 	Branch  string       `json:"branch"`
 	Ignore  git.Paths    `json:"ignore"`
 	Tidy    string       `json:"tidy"`
-	Fold    bool         `json:"fold"`
+	History string       `json:"history"`
+	Insist  bool         `json:"insist"`
+	Made    string       `json:"made"`
 	Timeout proc.Timeout `json:"timeout"`
 }
 
 type commitResult struct {
-	Problem string `json:"problem"`
-	Commit  string `json:"commit"`
-	Message string `json:"message"`
+	Problem  string   `json:"problem"`
+	Commit   string   `json:"commit"`
+	Message  string   `json:"message"`
+	Replaced int      `json:"replaced,omitempty"`
+	Commits  []string `json:"commits,omitempty"`
+	Strays   string   `json:"strays,omitempty"`
+	Unhooked bool     `json:"unhooked,omitempty"`
 }
 
 // A committer carries out one git.commit effect.
 type committer struct {
 	commitArgs
-	req  machine.Request
-	repo *git.Repo
+	req   machine.Request
+	repo  *git.Repo
+	hooks []git.Hook
+
+	head, base string       // base is the id of Tidy, or ""
+	commits    []git.Commit // between them
 }
 
 func gitCommit(ctx context.Context, req machine.Request, with commitArgs) (out commitResult, err error) {
 	if err := with.Ignore.Validate(); err != nil {
 		return out, err
 	}
-	repo, err := intent.Repo(ctx, req, with.Dir)
-	if err == nil && with.Branch != "" {
-		err = repo.Require(ctx, req.Path(with.Dir), with.Branch)
-	}
-	if err == nil {
-		with.Tree, err = repo.Tree(ctx, with.Tree)
-	}
-	if err == nil {
-		out.Commit, err = committer{with, req, repo}.commit(ctx)
-	}
-	if err == nil {
-		out.Message, err = repo.Message(ctx, out.Commit)
+	c := &committer{commitArgs: with, req: req}
+	if err = c.survey(ctx); err == nil {
+		out, err = c.commit(ctx)
 	}
 	out.Problem, err = git.SplitProblem(err)
 	return out, err
 }
 
-// commit changes one ref, last. So a retry finds that either nothing or all has been done.
-func (c committer) commit(ctx context.Context) (string, error) {
-	head, err := c.repo.Commit(ctx, "HEAD")
-	if err != nil {
-		return "", err
+func (c *committer) survey(ctx context.Context) (err error) {
+	c.repo, err = intent.Repo(ctx, c.req, c.Dir)
+	if err == nil && c.Branch != "" {
+		err = c.repo.Require(ctx, c.req.Path(c.Dir), c.Branch)
 	}
-	parent, err := c.parent(ctx, head)
-	if err != nil {
-		return "", err
+	if err == nil {
+		c.Tree, err = c.repo.Tree(ctx, c.Tree)
 	}
-	var tree string
-	if parent != "" {
-		if tree, err = c.repo.Tree(ctx, parent); err != nil {
-			return "", err
-		}
+	if err == nil {
+		c.hooks, err = c.repo.Hooks(ctx, "pre-commit", "prepare-commit-msg", "commit-msg")
 	}
-	commit := parent
-	if tree != c.Tree {
-		message, err := c.runHooks(ctx)
-		if err != nil {
-			return "", err
-		}
-		if commit, err = c.repo.NewCommit(ctx, c.Tree, message, parent); err != nil {
-			return "", err
-		}
+	if err == nil {
+		c.head, err = c.repo.Commit(ctx, "HEAD")
 	}
-	subject, _, _ := strings.Cut(c.Message, "\n")
-	return commit, c.repo.MoveHead(ctx, head, commit, "commit: "+subject)
+	if err != nil || c.Tidy == "" || c.head == "" {
+		return err
+	}
+	if c.base, err = c.repo.MustCommit(ctx, c.Tidy); err == nil {
+		err = c.startOver(ctx)
+	}
+	if err == nil {
+		c.commits, err = c.repo.Commits(ctx, c.head, c.base)
+	}
+	return err
 }
 
-// parent is head, unless the history is to be tidied.
-func (c committer) parent(ctx context.Context, head string) (string, error) {
-	if c.Tidy == "" || head == "" {
-		return head, nil
-	}
-	base, err := c.repo.MustCommit(ctx, c.Tidy)
+// startOver takes the branch back to where the first try found it, since its commits decide what is made.
+func (c *committer) startOver(ctx context.Context) error {
+	mark, err := intent.File(c.req, "heads")
 	if err != nil {
-		return "", err
+		return err
 	}
-	if replace, err := c.replaces(ctx, base, head); err != nil || !replace {
-		return head, err
+	first, _ := os.ReadFile(mark)
+	if !c.req.Retry || !git.IsID(string(first)) {
+		return os.WriteFile(mark, []byte(c.head), 0o666)
+	} else if string(first) == c.head {
+		return nil
 	}
-	return base, c.repo.Keep(ctx, git.RunRef(c.req.Run, "replaced", head), head)
+	if err := c.keep(ctx, c.head); err != nil {
+		return err
+	}
+	err = c.repo.MoveHead(ctx, c.head, string(first), "commit: start over")
+	c.head = string(first)
+	return err
 }
 
-// replaces reports whether the commits after base give way to one.
-func (c committer) replaces(ctx context.Context, base, head string) (bool, error) {
-	if saved, err := c.repo.HasOwn(ctx, base, head); saved || err != nil {
-		return saved, err
-	}
-	if !c.Fold || base == head {
-		return c.repo.Strays(ctx, base, head, c.Tree)
-	}
-	ahead, errAhead := c.repo.Ahead(ctx, head, base)
-	tree, errTree := c.repo.Tree(ctx, head)
-	message, errMessage := c.repo.Message(ctx, head)
-	return ahead != 1 || tree != c.Tree || message != strings.TrimSpace(c.Message), errors.Join(errAhead, errTree, errMessage)
+func (c *committer) keep(ctx context.Context, commit string) error {
+	return c.repo.Keep(ctx, git.RunRef(c.req.Run, "replaced", commit), commit)
 }
 
-// runHooks shows the tree to the hooks as staged, and returns the message as they leave it.
-func (c committer) runHooks(ctx context.Context) (string, error) {
-	file, err := intent.File(c.req, "messages")
+func (c *committer) commit(ctx context.Context) (out commitResult, err error) {
+	d, err := c.draft(ctx)
 	if err != nil {
-		return "", err
+		return out, err
 	}
-	hooks, err := c.repo.Hooks(ctx, []string{"pre-commit"},
-		[]string{"prepare-commit-msg", "--", file, "message"}, []string{"commit-msg", "--", file})
-	if err != nil || len(hooks) == 0 {
-		return c.Message, err
+	if d.ID != c.head && !slices.Contains(d.Parents, c.head) {
+		if err := c.keep(ctx, c.head); err != nil {
+			return out, err
+		}
+	}
+	if out.Commit, out.Replaced = d.ID, d.replaced; d.ID == "" {
+		if d.Message, err = c.runHooks(ctx, d); err != nil {
+			return commitResult{}, err
+		}
+		if out.Commit, err = c.repo.NewCommit(ctx, d.Commit); err != nil {
+			return out, err
+		}
+	}
+	if err := c.repo.MoveHead(ctx, c.head, out.Commit, "commit: "+d.Subject()); err != nil {
+		return out, err
+	}
+	if out.Message, err = c.repo.Message(ctx, out.Commit); err == nil && c.History == "keep" {
+		err = c.list(ctx, &out, d.ID == "")
+	}
+	return out, err
+}
+
+// list describes the commits that would land. Unless it is new, the last is the worker's too.
+func (c *committer) list(ctx context.Context, out *commitResult, isNew bool) error {
+	commits, err := c.repo.Commits(ctx, out.Commit, c.base)
+	if err != nil {
+		return err
+	}
+	signs, err := c.repo.Signs(ctx)
+	if err != nil {
+		return err
+	}
+	for _, commit := range commits {
+		out.Commits = append(out.Commits, fmt.Sprintf("%.12s %s", commit.ID, commit.Message))
+		ours := commit.ID == c.Made || isNew && commit.ID == out.Commit
+		out.Unhooked = out.Unhooked || !ours && (signs || len(c.hooks) > 0)
+	}
+	strays, err := c.repo.Strays(ctx, c.base, out.Commit, c.Tree)
+	out.Strays = listPaths(strays).Text
+	return err
+}
+
+// runHooks shows the whole change to the hooks as staged, and returns the message as they leave it.
+func (c *committer) runHooks(ctx context.Context, d draft) (message string, err error) {
+	if len(c.hooks) == 0 {
+		return d.Message, nil
 	}
 	view := git.View{Ignore: c.Ignore, Base: c.Tree, LeaveNew: true}
 	before, err := c.repo.Fingerprint(ctx, view)
-	if err := errors.Join(err, os.WriteFile(file, []byte(c.Message+"\n"), 0o666)); err != nil {
+	if err != nil {
 		return "", err
 	}
-	staged, err := c.repo.Staged(ctx, c.Tree, func(env []string) error {
-		for _, hook := range hooks {
-			if err := c.runHook(ctx, env, hook); err != nil {
-				return err
-			}
-		}
-		return nil
+	staged, err := c.repo.Staged(ctx, c.head, d.Parents[0], c.Tree, func() (err error) {
+		message, err = hookRunner{c.req, c.repo, c.Timeout}.onMessage(ctx, c.hooks, d.Message, d.source...)
+		return err
 	})
 	if err != nil {
 		return "", err
@@ -153,38 +181,13 @@ func (c committer) runHooks(ctx context.Context) (string, error) {
 			return "", err
 		}
 	}
-	message, err := os.ReadFile(file)
-	return string(message), err
+	return message, nil
 }
 
-func (c committer) runHook(ctx context.Context, env, hook []string) error {
-	progress := proc.ShowProgress(c.req.Progress, hook[0])
-	defer progress.Close()
-	output := &proc.Capture{Limit: 4000}
-	cmd := intent.Command(c.req, c.repo.Root, c.Timeout, append([]string{"git", "hook", "run"}, hook...)...)
-	cmd.Env = append(cmd.Env, env...)
-	cmd.Stdout, cmd.Stderr = output, output
-	res, err := proc.Run(ctx, cmd)
-	if err != nil || res.Exit == 0 {
-		return err
-	}
-	_, words := res.Ending(c.Timeout)
-	return git.Problem(strings.TrimSpace(fmt.Sprintf("the %s hook %s; satisfy it and try again\n%s", hook[0], words, output.Brief())))
-}
-
-func (c committer) unchanged(ctx context.Context, from, to string) error {
+func (c *committer) unchanged(ctx context.Context, from, to string) error {
 	changed, err := c.repo.Changed(ctx, from, to)
-	if err != nil {
+	if changed = slices.DeleteFunc(changed, c.Ignore.Has); err != nil || len(changed) == 0 {
 		return err
 	}
-	var counted []string
-	for _, path := range changed {
-		if !c.Ignore.Has(path) {
-			counted = append(counted, path)
-		}
-	}
-	if counted == nil {
-		return nil
-	}
-	return git.Problem(fmt.Sprintf("a commit hook changed %s, which is no longer what was tested; try again with its changes", listPaths(counted).Text))
+	return git.Problem(fmt.Sprintf("a commit hook changed %s, which is no longer what was tested; try again with its changes", listPaths(changed).Text))
 }

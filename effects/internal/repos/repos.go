@@ -14,10 +14,12 @@ func Handlers() map[string]machine.Handler {
 		"git.checkout":    machine.Func(gitCheckout),
 		"git.cleanup":     machine.Func(gitCleanup),
 		"git.commit":      machine.Func(gitCommit),
+		"git.fetch":       machine.Func(gitFetch),
 		"git.fingerprint": machine.Func(gitFingerprint),
 		"git.graft":       machine.Func(gitGraft),
 		"git.land":        machine.Func(gitLand),
 		"git.merge":       intent.Keeping(gitMerge),
+		"git.push":        machine.Func(gitPush),
 		"git.worktree":    machine.Func(gitWorktree),
 	}
 }

@@ -47,6 +47,9 @@ func gitWorktree(ctx context.Context, req machine.Request, with worktreeArgs) (o
 				return os.WriteFile(mark, nil, 0o666)
 			},
 		}
+		if out.Created {
+			w.Aside = mark + ".unfinished"
+		}
 		if with.Borrow {
 			err = borrow(ctx, req, w)
 		} else if err = main.AddWorktree(ctx, w); err == nil && out.Created && with.Files != "" {
@@ -107,6 +110,7 @@ type cleanupArgs struct {
 	Into       string    `json:"into"`
 	Discard    bool      `json:"discard"`
 	Rewind     string    `json:"rewind"`
+	Landed     string    `json:"landed"`
 	Ignore     git.Paths `json:"ignore"`
 	Disposable []string  `json:"disposable"`
 	Back       *string   `json:"back"`
@@ -132,6 +136,14 @@ func gitCleanup(ctx context.Context, req machine.Request, with cleanupArgs) (out
 	}
 	if with.Rewind != "" {
 		if c.Rewind, err = main.MustCommit(ctx, with.Rewind); err != nil {
+			return out, err
+		}
+	}
+	if with.Landed != "" {
+		if c.Landed, err = main.MustCommit(ctx, with.Landed); err == nil {
+			err = main.Keep(ctx, git.RunRef(req.Run, "replaced", c.Landed), c.Landed)
+		}
+		if err != nil {
 			return out, err
 		}
 	}

@@ -1,4 +1,4 @@
-// Package lock keeps two processes from stepping, or driving, one run.
+// Package lock keeps two processes from stepping, or driving, one run, and has runs take turns.
 package lock
 
 import (
@@ -70,8 +70,10 @@ func tryOnce(path string) (*os.File, error) {
 }
 
 // Stepped reports whether some process is stepping the run.
-func (f Folder) Stepped(run string) bool {
-	file, err := os.Open(f.stepping(run))
+func (f Folder) Stepped(run string) bool { return held(f.stepping(run)) }
+
+func held(path string) bool {
+	file, err := os.Open(path)
 	if err != nil {
 		return false
 	}

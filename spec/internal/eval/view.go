@@ -161,5 +161,6 @@ type Hooks struct {
 	Remains       string   `json:"remains,omitempty"`
 	NoQuestions   bool     `json:"no_questions,omitempty"`
 	Destructive   []string `json:"destructive,omitempty"`
+	Reserved      []string `json:"reserved,omitempty"`
 	OnDestructive string   `json:"on_destructive,omitempty"`
 }

@@ -22,9 +22,11 @@ func (l *loader) hooks(v cue.Value, g *graph.Graph) {
 			l.errs.Add(l.LabelPos(e.value), "", "hooks.%s cannot be negative", e.name)
 		}
 	}
-	for _, e := range cuex.Elements(o.get("destructive")) {
-		if pattern, err := e.String(); err == nil && strings.TrimSpace(pattern) == "" {
-			l.errs.Add(l.LabelPos(o.get("destructive")), `write a program and its words, as in "git reset --hard"`, "hooks.destructive has an empty pattern")
+	for _, name := range []string{"destructive", "reserved"} {
+		for _, e := range cuex.Elements(o.get(name)) {
+			if pattern, err := e.String(); err == nil && strings.TrimSpace(pattern) == "" {
+				l.errs.Add(l.LabelPos(o.get(name)), `write a program and its words, as in "git reset --hard"`, "hooks.%s has an empty pattern", name)
+			}
 		}
 	}
 	if event := l.text(o, "on_destructive"); event != "" {

@@ -14,7 +14,7 @@ import (
 
 // revision goes up with every change to what a plan holds, or to when one is made.
 // A plan of another revision is ignored.
-const revision = 2
+const revision = 3
 
 // A unit is a declaration that a slice can leave out.
 type unit struct {

@@ -74,6 +74,9 @@ func (p *planner) newUnit(file int, n ast.Node) int {
 	} else {
 		u.End = n.End().Offset()
 	}
+	if strings.HasPrefix(p.Src.Files[file].Text[u.End-1:], "_|_") { // CUE counts only its first character
+		u.End += len("|_")
+	}
 	lit, nested := p.Parent[n].(*ast.StructLit)
 	rest := p.Src.Files[file].Text[u.End:]
 	if after, comma := strings.CutPrefix(strings.TrimLeft(rest, " \t"), ","); comma && (!nested || lit.Lbrace.IsValid()) {

@@ -30,6 +30,7 @@ states: {
 			status:   "aborted"
 			branch:   _branch
 			worktree: _worktree
+			if vars.request != _|_ {request: vars.request.url}
 			if (*vars.cleanup.saved | "") != "" {saved: vars.cleanup.saved}
 		}
 	}

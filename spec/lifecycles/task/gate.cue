@@ -10,56 +10,79 @@ import (
 _binding: {
 	dir:    _worktree
 	branch: _branch
-	base:   vars.commit
+	base:   vars.evidence[vars.proved].base
+	commit: true
 	ignore: (parts.#Ignore & {"settings": settings, "vars": vars}).out
 }
 
 states: landing: {
 	gate: {
 		let proof = vars.evidence[vars.proved]
-		let account = parts.#Account & {stages: settings.modes[_mode].stages, "vars": vars}
 		let chooser = [if _project {"the project's"}, "the task's own choice"][0]
 		let forecast = vars.forecast
-		let merges = {
-			forward:   "fast-forwards \(vars.into)"
-			merged:    "merges with \(vars.into), which has moved; the oracle runs again first"
-			contained: "is in \(vars.into) already"
-			conflict:  "conflicts with \(vars.into) in \(forecast.conflicts)"
-			rewound:   "builds on a commit that \(vars.into) has lost"
+		let opens = [if vars.request != _|_ {"update its"}, "open a"][0]
+		let action = {
+			merge:        "Land \(run.id) on \(vars.into)"
+			rebase:       merge
+			push:         "Push \(run.id) to \(settings.remote) as \(_branch)"
+			pull_request: "\(push), and \(opens) pull request for \(vars.into)"
 		}
-		let started = _Given & {#amended: {}, #dir: vars.dir}
-		let warning = [for line in account.warning {"! \(line)"}]
-		let unusual = [
-			for line in account.unusual {"! \(line)"},
-			for line in (_Amends & {#from: started, #to: _given}).out {"! \(line)"},
-			if forecast.rewritten != _|_ {
-				"! The commits that it took up are replaced, so their authors and messages do not land."
+		let retest = [if !_remote {"; the oracle runs again first"}, ""][0]
+		let merges = [
+			if forecast.outside != _|_ {
+				"would change \(forecast.outside), outside its surface, as \(_onto) has moved files"
 			},
-			if !list.Contains(["", settings.setup], *input.setup | "") {
-				strings.Replace("! The task's own setup ran before its tests: `\(input.setup)`", "\n", "\\n", -1)
+			if forecast.rebased != _|_ {"is to be rebased on \(_onto)\(retest)"},
+			{
+				forward:   "fast-forwards \(_onto)"
+				merged:    "merges with \(_onto), which has moved\(retest)"
+				contained: "is in \(_onto) already"
+				conflict:  "conflicts with \(_onto) in \(forecast.conflicts)"
+				rewound:   "builds on a commit that \(_onto) has lost"
+			}[forecast.merge],
+		][0]
+		let unusual = [
+			for line in _evidence.unusual {line},
+			if vars.foreign != "" {
+				"! It replaces what someone else pushed. To compare: git diff \(vars.foreign) \(vars.commit)"
+			},
+			if vars.request != _|_ if list.Contains(vars.pushed, vars.commit) {
+				"! It has not changed since it was pushed."
 			},
 		]
+		let commits = *forecast.commits | []
 		ask: [
-			for line in warning {line},
-			"Land \(run.id) on \(vars.into): \(_title)",
+			for line in _evidence.warning {line},
+			"\(action[settings.land]): \(_title)",
 			strings.Replace("Type \(input.type), surface \(strings.Join(_given.declared, " ")). ", "\n", "\\n", -1) +
 			"The suite is \(chooser).",
 			for line in unusual {line},
 			vars.stat,
-			for line in account.shown {line},
-			if forecast.message != strings.TrimSpace(_title) {
+			for line in _evidence.shown {line},
+			if len(commits) > 1 {"All \(len(commits)) commits land: git log -p \(proof.base)..\(vars.commit)"},
+			if len(commits) > 1 for commit in commits {"  * " + strings.Replace(commit, "\n", "\n  | ", -1)},
+			if len(commits) < 2 && forecast.message != strings.TrimSpace(_title) {
 				let lead = [if forecast.message == _message {"Its message"}, "Its message is not the title"][0]
 				"\(lead):\n  | \(strings.Replace(forecast.message, "\n", "\n  | ", -1))"
 			},
+			if forecast.replaced != _|_ {
+				"It is one commit, in place of the branch's \(forecast.replaced), which stay under refs/machine/."
+			},
 			if _title != input.title {"Its title was: \(input.title)"},
-			if vars.taken != "" if input.from == "." {
+			if vars.taken != "" && !_remote if input.from == "." {
 				"Where \(vars.into) is checked out, it replaces the uncommitted files that it was made from."
 			},
-			"As of \(vars.proved), it \(merges[forecast.merge]).",
+			if _remote && settings.record == "push" {
+				"Its record is pushed too, as a git note: the journal, with the files and output of each proof above."
+			},
+			"As of \(vars.proved), it \(merges).",
 			"To read it: machine diff \(run.id)" + [if vars.reviewed != _|_ {" [--since-review]"}, ""][0],
 		]
-		let clash = [if list.Contains(["conflict", "rewound"], forecast.merge) {"It \(merges[forecast.merge])."}]
-		brief: list.Concat([warning, unusual, clash, ["Stop here. A person decides whether it lands on \(vars.into)."]])
+		let clashes = list.Contains(["conflict", "rewound"], forecast.merge) || forecast.outside != _|_
+		brief: list.Concat([_evidence.warning, unusual, [
+			if clashes {"It \(merges)."},
+			"Stop here. A person decides whether it \([if _remote {"is pushed"}, "lands on \(vars.into)"][0]).",
+		]])
 		bind: {effect: "git.changes", with: _binding}
 		reject: {
 			data: reason: *"no reason was given" | string
@@ -75,5 +98,5 @@ states: landing: {
 		}
 		on: [string]: tentative: true
 	}
-	next: "merging"
+	next: _approved
 }

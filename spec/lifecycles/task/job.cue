@@ -74,7 +74,7 @@ _given: _Given & {#amended: vars.amended, #dir: vars.dir}
 
 _job: {
 	main:     _main
-	into:     vars.into
+	into:     _upstream
 	base:     vars.base
 	worktree: _worktree
 	branch:   _branch

@@ -24,7 +24,9 @@ states: locating: {
 		for task in lentMain {task.into},
 		here.main_branch,
 	][0]
-	let start = [if own {here.head}, if from != "" {from}, "refs/heads/\(into)"][0]
+	let onto = [if _remote {"\(settings.remote)/\(into)"}, into][0]
+	let tip = [if _remote {"refs/remotes/\(onto)"}, "refs/heads/\(into)"][0]
+	let start = [if own {here.head}, if from != "" {from}, tip][0]
 	let ends = *do.history.out | {commit: here.main_head, base: here.main_head}
 
 	// Another task has its work in its worktree, uncommitted.
@@ -42,6 +44,10 @@ states: locating: {
 				{
 					when:    input.after != _|_ && (_here || from != "")
 					invalid: "after builds on what that task lands, so it cannot go with from or worktree=here"
+				},
+				if settings.land == "push" {
+					when:    input.after != _|_
+					invalid: "after waits for a landing, and this project's tasks end once they are pushed"
 				},
 				{
 					when:    _here && !own
@@ -93,10 +99,19 @@ states: locating: {
 				},
 			]
 		}
+		fetch: {
+			effect: "git.fetch"
+			when:   _remote && into != ""
+			with: {remote: settings.remote, branch: into, timeout: settings.timeout}
+			then: [if _remote {
+				when:    fetch.out.commit == ""
+				invalid: "the task builds on \(onto), but \(fetch.out.problem)"
+			}]
+		}
 		history: {
 			effect: "git.ancestry"
-			when:   into != here.main_branch || into == "" || from != "" || _here
-			with: {ancestor: "refs/heads/\(into)", commit: start}
+			when:   into != here.main_branch || into == "" || from != "" || _here || _remote
+			with: {ancestor: tip, commit: start}
 			then: [
 				{when: into == "", invalid: "\(here.main) is on no branch; give into=BRANCH, or switch to that branch"},
 				{when: do.history.out.ancestor == "", invalid: "into: there is no local branch \"\(into)\""},
@@ -133,8 +148,9 @@ states: locating: {
 			if _here {back: here.branch}
 		}
 		say: [
-			"builds on \(into)" + [if from != "" && from != "." {", and takes up \(from)"}, ""][0],
-			if (*do.history.out.ahead | 0) > 0 && own {"its commits that \(into) lacks are part of the work"},
+			"builds on \(onto)" + [if from != "" && from != "." {", and takes up \(from)"}, ""][0],
+			if (*do.fetch.out.problem | "") != "" {"that is as it was last fetched: \(do.fetch.out.problem)"},
+			if (*do.history.out.ahead | 0) > 0 && own {"its commits that \(onto) lacks are part of the work"},
 			if copied != "" {"takes up a copy of the uncommitted changes: \(copied)"},
 			if here.uncommitted != _|_ if _here {"takes up the uncommitted changes: \(here.uncommitted)"},
 			if here.uncommitted != _|_ if source != here.root && !_here {
@@ -152,7 +168,16 @@ states: queued: {
 	doc: "Waits until the task that this one builds on has landed."
 	await: runs: [input.after]
 	instruct: "This task begins once \(input.after) has landed."
-	do: tip: {effect: "git.ancestry", with: {dir: _main, ancestor: vars.base, commit: "refs/heads/\(vars.into)"}}
+	let ref = [if _remote {_upstream}, "refs/heads/\(vars.into)"][0]
+	do: {
+		fetch: {
+			effect: "git.fetch"
+			when:   _remote
+			with:   _fetch
+			then: [if _remote {when: fetch.out.problem != "", deny: fetch.out.problem}]
+		}
+		tip: {effect: "git.ancestry", with: {dir: _main, ancestor: vars.base, commit: ref}}
+	}
 	next: [
 		{
 			when:   (*await.out.runs[0].returns.status | "") != "landed"
@@ -160,6 +185,6 @@ states: queued: {
 			refuse: "\(input.after) has ended without landing, so this task ends too; start it again without after"
 		},
 		{when: do.tip.out.commit == "", deny: "the branch \(vars.into) is gone; create it again"},
-		{to: "opening", set: base: do.tip.out.commit, say: "builds on \(vars.into), where \(input.after) has landed"},
+		{to: "opening", set: base: do.tip.out.commit, say: "builds on \(_onto), where \(input.after) has landed"},
 	]
 }

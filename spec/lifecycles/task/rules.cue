@@ -1,8 +1,9 @@
 package task
 
 rules: {
-	approved: {to: "merging", approved: "landing"}
-	merged: {to: "landed", through: "merging"}
+	approved: {to: _approved, approved: "landing"}
+	if !_remote {merged: {to: "landed", through: "merging"}}
+	if _remote {approved_anew: {from: "reworking", to: "pushing", approved: "landing"}}
 	proved: {to: "landing", through: _lastProofs}
 	begun: {to: "landing", through: [for mode, m in settings.modes {"\(mode).\(m.stages[0].name).proved"}]}
 	proved_anew: {from: "reworking", to: "landing", through: _lastProofs}

@@ -48,6 +48,22 @@ settings: {
 		discard: *[if list.Contains($named, "aborted") {"gate"}, "allow"][0] | parts.#Terms
 	}
 
+	// What follows an approval, and the remote that the last two use.
+	land:   *"merge" | "rebase" | "push" | "pull_request"
+	remote: *"origin" | =~"^[^-\\s]\\S*$"
+	// Whether the work lands as one commit, or with those that the worker made.
+	history: *"squash" | "keep"
+	// Whether the run's record becomes a git note, and whether that goes wherever the branch is pushed.
+	record: *"push" | "local" | "off"
+	// Shell lines for pull_request, and patterns of the commands by which an agent could merge one.
+	forge: {
+		open:    *_github.open | string
+		update:  *_github.update | string
+		view:    *_github.view | string
+		details: *_github.details | string
+		merges: *_github.merges | [...string]
+	}
+
 	// The folder for worktrees, from the main checkout. Default: NAME.worktrees beside it.
 	worktrees: *"" | string
 	// Whether the oracle runs in a fresh checkout even when landing is a fast-forward.
@@ -60,7 +76,12 @@ settings: {
 	notify: *"" | string
 }
 
-hooks:  settings.hooks
+hooks: {
+	settings.hooks
+	if settings.land == "pull_request" {
+		reserved: [if vars.request != _|_ for pattern in settings.forge.merges {pattern}]
+	}
+}
 notify: settings.notify
 
 _types: [

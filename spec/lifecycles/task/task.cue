@@ -34,6 +34,13 @@ vars: {
 	redone: *false | bool
 	// The work as it was last rejected.
 	reviewed?: {base: string, tree: string}
+
+	// The commits that may have been on the remote's copy of the branch, and one that someone else put there.
+	pushed: [...string]
+	foreign:  *"" | string
+	request?: #Request
+	// The commit that the forge made of it.
+	merged_as: *"" | string
 }
 
 summary: {
@@ -43,15 +50,17 @@ summary: {
 	branch:   _branch
 	into:     vars.into
 	if vars.commit != "" {commit: vars.commit}
+	if vars.request != _|_ {request: vars.request.url}
 }
 
 change: {
 	let saved = *vars.cleanup.saved | ""
-	let fixed = [if saved != "" {saved}, if run.state == "landing" || run.state == "landed" {vars.commit}, ""][0]
+	let gone = run.state == "landed" || run.state == "pushed"
+	let fixed = [if saved != "" {saved}, if run.state == "landing" || gone {vars.commit}, ""][0]
 	if fixed == "" {dir: _worktree}
 	if fixed != "" {dir: _main, tree: fixed}
-	if run.state == "landed" {base: vars.evidence[vars.proved].base}
-	if run.state != "landed" {base: vars.base, upstream: vars.into}
+	if gone {base: vars.evidence[vars.proved].base}
+	if !gone {base: vars.base, upstream: _upstream}
 	ignore: (parts.#Ignore & {"settings": settings, "vars": vars}).out
 	if vars.reviewed != _|_ {reviewed: vars.reviewed}
 }
@@ -68,7 +77,7 @@ drive: {
 
 _relax: {aside: settings.relax.aside, more: settings.relax.more, retire: settings.relax.retire}
 
-states: parts.Worktree & parts.Evidence & parts.Commit & parts.Landing & parts.Cleanup & {
+states: parts.Worktree & parts.Evidence & parts.Commit & parts.Cleanup & {
 	#job:      _job
 	#settings: settings
 	#vars:     vars
@@ -90,27 +99,20 @@ states: parts.Worktree & parts.Evidence & parts.Commit & parts.Landing & parts.C
 	#commit: {
 		message: _message
 		tidy:    true
-		fold:    _message != strings.TrimSpace(input.title) || vars.amended.title != _|_ || vars.amended.body != _|_
-		began: [if vars.start != vars.base {vars.start}, ""][0]
+		history: settings.history
+		insist:  vars.amended.title != _|_ || vars.amended.body != _|_ ||
+				_body != "" && settings.history == "squash"
 		forecast: true
-		cure:     _cures.message
-		done:     "landing"
-		refused:  "reworking"
+		if !_remote {style: _style}
+		cure:    _cures.message
+		done:    "landing"
+		refused: "reworking"
 	}
-	#land: {
-		commit:  vars.commit
-		base:    vars.evidence[vars.proved].base
-		message: "Merge \(_branch): \(_title)"
-		retest: ["merged", if settings.always_retest {"forward"}]
-		taken:    vars.taken
-		landed:   "cleaning"
-		conflict: "reworking"
-		red:      "reworking"
-	}
-	#cleanup: done: "landed"
-
-	landed: {
-		final: true
-		returns: {status: "landed", branch: vars.into, commit: vars.commit, head: vars.landing.commit}
+	#cleanup: {
+		if settings.land == "push" {rewind: vars.commit, done: "pushed"}
+		if settings.land != "push" {
+			landed: [if _remote || vars.landing.rebased != _|_ {vars.commit}, ""][0]
+			done: "landed"
+		}
 	}
 }

@@ -65,6 +65,9 @@ func (c Command) subcommand(word string) int {
 func fits(word, arg string) bool {
 	for choice := range strings.SplitSeq(word, "|") {
 		prefix, open := strings.CutSuffix(choice, "*")
+		if inner, anywhere := strings.CutPrefix(prefix, "*"); open && anywhere && strings.Contains(arg, inner) {
+			return true
+		}
 		if choice == arg || open && strings.HasPrefix(arg, prefix) || len(choice) == 2 && choice[0] == '-' && hasShort(arg, choice[1]) {
 			return true
 		}

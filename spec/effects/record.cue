@@ -1,0 +1,30 @@
+package effects
+
+// Makes the run's record so far, for publishing, as a git blob. Of the checks, it holds only the
+// proofs that landed, and of their files only those that the bases lack.
+effect: record: {
+	with: {
+		// Default: run.dir.
+		dir?: string
+		// Ids: the commit that was approved, and those that the work has been built on.
+		commit!: string
+		bases!: [string, ...string]
+		// The trees or commits whose checks are the proofs.
+		proofs!: [...string]
+		// Text to leave out, by dotted paths. The run must take the same steps without it.
+		withhold?: {
+			// By effect, in the results that name neither commit nor a proof's tree.
+			results?: [string]: [...string]
+			// In the data of events, unless a proof has it as expect; and in that of rejections.
+			events?: [...string]
+			rejections?: [...string]
+		}
+		// Commits that get it as their note in refs/notes/machine.
+		attach?: [...string]
+	}
+	out: {
+		// Why there is no record, or "".
+		problem: string
+		blob:    string
+	}
+}
