@@ -50,7 +50,7 @@ func (w *writer) number(depth int) string {
 	case 6:
 		return "strconv.Atoi(\"\\(" + inner + ")\")"
 	case 7:
-		return "_h" + w.add("_b@: input.n != _|_\n_h@: [if _b@ {%s}][0]", inner)
+		return "_h" + w.add("_b@: settings.n != _|_\n_h@: [if _b@ {%s}][0]", inner)
 	case 8:
 		return "(_f" + w.add("_f@: {in: _, out: in + %s}", inner) + " & {in: 1}).out"
 	}

@@ -1,6 +1,7 @@
 package testscript
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"flag"
@@ -63,8 +64,13 @@ func (s *scenario) cmdOperator(ts *script.TestScript, neg bool, args []string) {
 // operate runs a program on a terminal of its own, at which an answer is typed.
 func (s *scenario) operate(ts *script.TestScript, args []string) error {
 	var flags flag.FlagSet
-	answer := flags.String("answer", "yes", "")
-	args = parseFlags(ts, &flags, "operator [-answer TEXT] PROGRAM [ARG...]", args)
+	var answers string
+	flags.Func("answer", "", func(text string) error {
+		answers += text + "\n"
+		return nil
+	})
+	args = parseFlags(ts, &flags, "operator [-answer TEXT]... PROGRAM [ARG...]", args)
+	answers = cmp.Or(answers, "yes\n")
 
 	ctx, cancel := context.WithDeadline(context.Background(), s.deadline)
 	defer cancel()
@@ -79,8 +85,8 @@ func (s *scenario) operate(ts *script.TestScript, args []string) error {
 	cmd.ExtraFiles = []*os.File{tty}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: 3}
 
-	// The end of input follows, so that a second question fails instead of waiting.
-	_, err = keyboard.WriteString(*answer + "\n\x04")
+	// The end of input follows, so that a further question fails instead of waiting.
+	_, err = keyboard.WriteString(answers + "\x04")
 	shown := make(chan []byte, 1)
 	go func() {
 		all, _ := io.ReadAll(keyboard) // ends in EIO on Linux
@@ -93,7 +99,7 @@ func (s *scenario) operate(ts *script.TestScript, args []string) error {
 	select {
 	case all := <-shown:
 		text := strings.NewReplacer("\r\n", "\n", "^D\b\b", "").Replace(string(all))
-		text = strings.Replace(text, *answer+"\n", "", 1) // the echo
+		text = strings.Replace(text, answers, "", 1) // the echo
 		ts.Logf("[terminal]\n%s", text)
 		ts.Check(os.WriteFile(s.path("terminal"), []byte(text), 0o666))
 	case <-ctx.Done():

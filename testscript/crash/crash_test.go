@@ -49,6 +49,13 @@ func (s story) tell(t *testing.T, program string, env ...string) (dir string, ki
 	if err != nil {
 		t.Fatal(err)
 	}
+	remote, err := txtar.ParseFile("../testdata/task/_remote.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if strings.HasPrefix(s.fixture, "task/") {
+		archive.Files = append(archive.Files, remote.Files...)
+	}
 	// The operator answers again whenever a kill has swallowed a yes.
 	archive.Comment = []byte("operator -answer $ANSWERS sh -ex $WORK/story\ncd $WORK\nexec machine describe $OUT\n")
 	archive.Files = append(archive.Files, txtar.File{Name: "story", Data: []byte(s.script)})

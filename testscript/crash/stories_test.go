@@ -23,6 +23,35 @@ var stories = []story{
 		begin T3 docs worktree=here
 		machine step T3 abort discard=true
 		test "$(git status --short --branch)" = '## main'`},
+	{"task rebased", "task/_project.txtar", `
+		publish 'land: "rebase"'
+		hook .git/hooks/commit-msg 'echo Checked: yes >>"$1"'
+		begin T1 docs surface=docs
+		(cd ../repo.worktrees/T1; echo more >>docs/guide.txt; git commit -qnam Explain)
+		machine step T1 done
+		git commit -q --allow-empty -m 'Move on'
+		machine approve T1
+		test "$(git log -1 --format=%B)" = "$(printf 'Explain\nChecked: yes')"
+		"$PROGRAM" audit --range HEAD^..HEAD`},
+	{"task pushed", "task/_project.txtar", `
+		publish 'land: "push"'
+		begin T1 docs surface=docs
+		echo more >>../repo.worktrees/T1/docs/guide.txt
+		machine step T1 done
+		machine approve T1
+		test "$(remote rev-parse task/T1)" = "$(git rev-parse task/T1)"
+		ci task/T1`},
+	{"task requested", "task/_project.txtar", `
+		publish "$(plain-forge)"
+		begin T1 docs surface=docs
+		echo more >>../repo.worktrees/T1/docs/guide.txt
+		machine step T1 done
+		machine approve T1
+		ci task/T1
+		colleague main 'git merge -q --squash origin/task/T1'
+		echo merged >../state
+		machine step T1
+		test "$(cat ../opened)" = 'Change T1'`},
 	{"rune-execute", "rune-execute/_project.txtar", `
 		dispatch T-042 1 >../dispatch.txt
 		machine start rune-execute --id e1 --data ../dispatch.txt

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -26,11 +27,11 @@ func (r *Repo) status(ctx context.Context, index *scratchIndex) (status, error) 
 		"--untracked-files=all", "--ignore-submodules=none",
 	}
 	// Hidden files are rare, so status need not wait to hear that there are none.
-	var assumed, skipped []string
+	var entries, paths []string
 	listed := make(chan error)
 	go func() {
 		var err error
-		assumed, skipped, err = r.hidden(ctx)
+		entries, paths, err = r.hidden(ctx)
 		listed <- err
 	}()
 	// On the real index, status also refreshes it, which keeps the next one quick.
@@ -38,12 +39,12 @@ func (r *Repo) status(ctx context.Context, index *scratchIndex) (status, error) 
 	if err := errors.Join(err, <-listed, index.copyReal()); err != nil {
 		return status{}, err
 	}
-	if len(assumed)+len(skipped) > 0 {
-		// One call clears only one of the two marks.
-		if err := index.update(ctx, assumed, "--no-assume-unchanged"); err != nil {
+	if len(paths) > 0 {
+		// Entering them anew drops their marks, and their times, which git has not kept honest.
+		if _, err := index.run(ctx, strings.Join(entries, "\x00")+"\x00", "update-index", "-z", "--index-info"); err != nil {
 			return status{}, err
 		}
-		if err := index.update(ctx, skipped, "--no-skip-worktree"); err != nil {
+		if err := index.update(ctx, paths, "--no-assume-unchanged"); err != nil { // core.ignoreStat sets it again
 			return status{}, err
 		}
 		if out, err = index.run(ctx, "", args...); err != nil {
@@ -53,35 +54,30 @@ func (r *Repo) status(ctx context.Context, index *scratchIndex) (status, error) 
 	return parseStatus(out), nil
 }
 
-// hidden lists the files that git has been told not to look at,
+// hidden lists the index's entries that git has been told not to look at, and their files,
 // except those that a sparse checkout leaves out.
-func (r *Repo) hidden(ctx context.Context) (assumed, skipped []string, err error) {
-	out, err := r.ask(ctx, "ls-files", "-v", "-z")
+func (r *Repo) hidden(ctx context.Context) (entries, paths []string, err error) {
+	out, err := r.ask(ctx, "ls-files", "-v", "--stage", "-z")
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, entry := range records(out) {
-		tag, path := rune(entry[0]), entry[2:]
-		if unicode.IsLower(tag) {
-			assumed = append(assumed, path)
+	sparse := sync.OnceValues(func() (bool, error) { return r.enabled(ctx, "core.sparseCheckout") })
+	for _, record := range records(out) {
+		tag, entry := rune(record[0]), record[2:]
+		_, path, _ := strings.Cut(entry, "\t")
+		skipped := unicode.ToUpper(tag) == 'S'
+		if skipped && !Exists(filepath.Join(r.Root, path)) {
+			if leftOut, err := sparse(); err != nil {
+				return nil, nil, err
+			} else if leftOut {
+				continue
+			}
 		}
-		if unicode.ToUpper(tag) == 'S' {
-			skipped = append(skipped, path)
-		}
-	}
-	if len(skipped) == 0 {
-		return assumed, nil, nil
-	}
-	if sparse, err := r.enabled(ctx, "core.sparseCheckout"); err != nil || !sparse {
-		return assumed, skipped, err
-	}
-	var present []string
-	for _, path := range skipped {
-		if Exists(filepath.Join(r.Root, path)) {
-			present = append(present, path)
+		if skipped || unicode.IsLower(tag) {
+			entries, paths = append(entries, entry), append(paths, path)
 		}
 	}
-	return assumed, present, nil
+	return entries, paths, nil
 }
 
 func (r *Repo) enabled(ctx context.Context, setting string) (bool, error) {

@@ -75,7 +75,7 @@ func (c *committer) survey(ctx context.Context) (err error) {
 	if err != nil || c.Tidy == "" || c.head == "" {
 		return err
 	}
-	if c.base, err = c.repo.MustCommit(ctx, c.Tidy); err == nil {
+	if c.base, err = c.repo.MustCommit(ctx, c.Tidy); err == nil && c.History != "" {
 		err = c.startOver(ctx)
 	}
 	if err == nil {

@@ -45,6 +45,16 @@ func TestFingerprintSeesWhatGitWouldCommit(t *testing.T) {
 	g.Prints("rm .git/index; git add -A; git write-tree", fingerprint(g))
 }
 
+func TestFingerprintSeesAHiddenEditWithTheSameTimes(t *testing.T) {
+	g := effecttest.NewRepo(t, Handlers())
+	before := fingerprint(g)
+	// The edit comes in the second of the entry, and the index is written again in a later one.
+	g.Sh("touch -t 202001010000 b.txt; git add b.txt; git update-index --assume-unchanged b.txt; echo B >b.txt; touch -t 202001010000 b.txt")
+	if fingerprint(g) == before {
+		t.Error("the edit was missed")
+	}
+}
+
 func TestChanges(t *testing.T) {
 	g := effecttest.NewRepo(t, Handlers())
 	g.Sh("git switch -qc work; git mv a.txt 'c d.txt'; git commit -qm move; git switch -q main; echo m >m.txt; git add .; git commit -qm main; git switch -q work; git merge -q main; echo x >out")
