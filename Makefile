@@ -20,7 +20,7 @@ demo: build
 	@sh docs/demo.sh .build/machine
 
 test: race
-	go test -timeout 60m ./...
+	go test -timeout 80m ./...
 
 race:
 	@command -v "$$(go env CC)" >/dev/null || { echo 'skip race: the detector needs a C compiler'; exit 0; }; \

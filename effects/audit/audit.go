@@ -61,6 +61,8 @@ type Decision struct {
 	State  string            `json:"state"`
 	Time   time.Time         `json:"time"`
 	Signer string            `json:"signer,omitempty"`
+	// Unchecked says that its signature rests on text which a landing's record withholds.
+	Unchecked bool `json:"unchecked,omitempty"`
 }
 
 // An Approval is a gate that was passed.

@@ -87,9 +87,15 @@ func WriteLanding(ctx context.Context, r *machine.Runtime, run, dir string, l La
 
 // inputs gives those of the entries, without what is to be withheld.
 func (l Landing) inputs(entries []machine.Entry, proofs []Evidence) []machine.Input {
-	// What a proof was asked with has landed, whichever command gave it.
-	landed := func(text string) bool {
-		return slices.ContainsFunc(proofs, func(c Evidence) bool { return data.Text(data.Lookup(c.with, "expect")) == text })
+	// Text that has landed is no secret, wherever else it stands.
+	var kept []json.RawMessage
+	for i, e := range entries {
+		if e.Input.Kind == machine.Result && l.keeps(entries[i-1].Effect.Effect, e, proofs) {
+			kept = append(kept, entries[i-1].Effect.With, e.Input.Data)
+		}
+	}
+	landed := func(text json.RawMessage) bool {
+		return slices.ContainsFunc(kept, func(value json.RawMessage) bool { return bytes.Contains(value, text) })
 	}
 	inputs := make([]machine.Input, len(entries))
 	for i, e := range entries {
@@ -125,7 +131,7 @@ func (l Landing) keeps(effect string, result machine.Entry, proofs []Evidence) b
 }
 
 // blank replaces the text at a path, or each text of a list there. Where there is none, the bytes stay as they are.
-func blank(value json.RawMessage, path []string, spare func(string) bool) json.RawMessage {
+func blank(value json.RawMessage, path []string, spare func(json.RawMessage) bool) json.RawMessage {
 	var text string
 	var items []json.RawMessage
 	switch {
@@ -141,7 +147,7 @@ func blank(value json.RawMessage, path []string, spare func(string) bool) json.R
 			items[i] = blank(item, nil, spare)
 		}
 		return data.List(items)
-	case json.Unmarshal(value, &text) == nil && text != "" && !spare(text):
+	case json.Unmarshal(value, &text) == nil && text != "" && !spare(value):
 		return data.String(withheldText)
 	}
 	return value

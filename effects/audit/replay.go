@@ -169,6 +169,7 @@ func (r *replay) decision(ctx context.Context, e, pin machine.Entry) error {
 			} else {
 				r.unproved[d.State] = err
 			}
+			d.Unchecked = true
 			r.report.Decisions = append(r.report.Decisions, d)
 			return nil
 		} else if err != nil {

@@ -11,11 +11,12 @@ effect: record: {
 		bases!: [string, ...string]
 		// The trees or commits whose checks are the proofs.
 		proofs!: [...string]
-		// Text to leave out, by dotted paths. The run must take the same steps without it.
+		// Text to leave out, by dotted paths, unless what landed has it too. The run must take the same
+		// steps without it.
 		withhold?: {
 			// By effect, in the results that name neither commit nor a proof's tree.
 			results?: [string]: [...string]
-			// In the data of events, unless a proof has it as expect; and in that of rejections.
+			// In the data of events, and in that of rejections.
 			events?: [...string]
 			rejections?: [...string]
 		}

@@ -26,7 +26,7 @@ func (r Audit) Text() string {
 		out.add("its settings are those that %s hands on at that commit", r.SettingsFrom)
 	}
 	if len(r.Withheld) > 0 {
-		out.add("%d entries lack the text of attempts that did not land", len(r.Withheld))
+		out.add("text of attempts that did not land is withheld in %d of its entries", len(r.Withheld))
 	}
 	for _, c := range r.Checks {
 		if c.Refused {
@@ -39,7 +39,11 @@ func (r Audit) Text() string {
 		out.add("entry %d: `%s` %s on tree %.12s in %s, %s", c.Entry, OneLine(c.Command), OneLine(c.Outcome), c.Tree, c.State, how)
 	}
 	for _, d := range r.Decisions {
-		out.add("entry %d: %s at %s, %s, signed by %s", d.Entry, d.Kind, d.State, d.Time.Format(time.RFC3339), cmp.Or(d.Signer, "nobody"))
+		signed := "signed by " + cmp.Or(d.Signer, "nobody")
+		if d.Unchecked {
+			signed = "with a signature on withheld text"
+		}
+		out.add("entry %d: %s at %s, %s, %s", d.Entry, d.Kind, d.State, d.Time.Format(time.RFC3339), signed)
 	}
 	if r.Approved != nil {
 		out.add("the approval of %s was for tree %.12s", r.Approved.State, r.Approved.Tree)

@@ -54,6 +54,8 @@ func (r Run) obstacle() string {
 		return "the repository has moved; " + step + " brings the run here"
 	case r.Phase == machine.Interrupted && !r.NeedsPerson():
 		return OneLine(cmp.Or(r.Stopped, r.Refusal, "it was interrupted")) + "; " + step + " resumes"
+	case r.Phase == machine.Awaiting && len(r.WaitingFor) == 0 && r.Refusal != "":
+		return firstLine(r.Refusal) + "; " + step + " looks again"
 	case len(r.report.Ended) > 0:
 		return strings.Join(r.report.Ended, ", ") + " has ended; " + step + " goes on"
 	}

@@ -29,7 +29,7 @@ func (c *committer) draft(ctx context.Context) (draft, error) {
 		if c.head == c.Made && len(c.commits) == 1 && last.Tree == c.Tree && !reword {
 			return draft{Commit: last}, nil
 		}
-		return c.squash(ctx, last.Tree == c.Tree)
+		return c.squash(ctx, last.Tree == c.Tree && !saved)
 	case c.History == "keep" && last.Tree == c.Tree && reword:
 		d := draft{Commit: last, source: []string{"message"}}
 		d.ID, d.Message = "", c.Message

@@ -101,6 +101,9 @@ func (t *stepper) wake() error {
 	if t.s.Phase != Awaiting {
 		return Errorf(Refused, "", "run %s awaits nothing: it %s", t.s.Run, t.s.Situation())
 	}
+	if await := t.s.View.Await; await != nil && await.Pause { // only a new command ends such a wait
+		t.s.Refusal = ""
+	}
 	t.s.Phase, t.s.Work = Running, &Work{Task: Executing, Locals: []spec.Local{{Path: t.s.path("await", "out"), Value: t.in.Data}}}
 	return nil
 }

@@ -62,7 +62,7 @@ func (p *planner) linkEntries() {
 		}
 		// A plain literal is reached through its entries; anything else may add to any.
 		for _, f := range p.Top[syntax.TopKey("", table)] {
-			if lit, ok := f.Value.(*ast.StructLit); !ok || !p.divided[lit] || slices.ContainsFunc(lit.Elts, isOpaque) {
+			if lit, ok := f.Value.(*ast.StructLit); !ok || !p.divided[lit] || slices.ContainsFunc(lit.Elts, addsUnnamed) {
 				p.joins[table] = append(p.joins[table], p.unitOf[f])
 			}
 		}
@@ -71,7 +71,7 @@ func (p *planner) linkEntries() {
 		if lit, nested := p.Parent[n].(*ast.StructLit); nested {
 			outer := p.enclosing(lit)
 			p.need(id, outer)
-			if !generating[id] && isOpaque(n) {
+			if !generating[id] && addsUnnamed(n) {
 				p.need(outer, id)
 			}
 		}

@@ -1,6 +1,7 @@
 package slice
 
 import (
+	"slices"
 	"strings"
 
 	"cuelang.org/go/cue/ast"
@@ -18,6 +19,14 @@ func isOpaque[N ast.Node](d N) bool {
 		return true
 	}
 	return false
+}
+
+// addsUnnamed is isOpaque for a declaration of a table, whose entries are also looked for in a comprehension's body.
+func addsUnnamed[N ast.Node](d N) bool {
+	if c, ok := ast.Node(d).(*ast.Comprehension); ok && cuex.DeclBody(c) != nil {
+		return slices.ContainsFunc(cuex.DeclBody(c).Elts, addsUnnamed[ast.Decl])
+	}
+	return isOpaque(d)
 }
 
 // literalsOf finds the struct literals that are unified into a top-level field. It gives true for

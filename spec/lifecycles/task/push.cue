@@ -13,7 +13,7 @@ _fetch: {dir: _main, remote: settings.remote, branch: vars.into, timeout: settin
 _Hold: {
 	#why: _
 	to:   "held"
-	set: note: #why
+	set: note: "Not landed: \(#why)"
 	refuse: #why
 }
 
@@ -28,8 +28,8 @@ _Overtaken: {
 }
 
 _withdraw: {
-	doc: "Withdraws the work, to change it and prove it again."
-	next: [{to: "reworking", set: note: ""}]
+	doc:  "Withdraws the work, to change it and prove it again."
+	next: "reworking"
 }
 
 states: {
@@ -102,8 +102,7 @@ states: {
 		held: {
 			doc: "Waits, still approved, until the remote can be tried again."
 			await: {runs: [], pause: true}
-			instruct: [vars.note, "The approval stands. Once that is put right, `machine step \(run.id)` goes on."]
-			brief: "The approval stands."
+			instruct: "The approval stands. Once the cause is gone, `machine step \(run.id)` goes on."
 			on: rework: _withdraw
 			next: "pushing"
 		}

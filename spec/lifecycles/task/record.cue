@@ -41,22 +41,24 @@ _Unrecorded: {
 
 _records: settings.record == "local" || settings.record == "push" && !_remote
 
-if _records {
-	states: recording: {
-		doc: "Attaches the run's record to what has landed, as a git note."
-		do: record: {
-			effect: "record"
-			if _remote {with: {(_Record & {}).out, attach: [vars.commit]}}
-			if !_remote {
-				with: {
-					(_Record & {#more: {bases: [vars.landing.onto], proofs: [vars.landing.commit]}}).out
-					attach: [
-						if vars.landing.rebased == _|_ {vars.commit},
-						if vars.landing.merge == "merged" {vars.landing.commit},
-					]
+states: {
+	if _records {
+		recording: {
+			doc: "Attaches the run's record to what has landed, as a git note."
+			do: record: {
+				effect: "record"
+				if _remote {with: {(_Record & {}).out, attach: [vars.commit]}}
+				if !_remote {
+					with: {
+						(_Record & {#more: {bases: [vars.landing.onto], proofs: [vars.landing.commit]}}).out
+						attach: [
+							if vars.landing.rebased == _|_ {vars.commit},
+							if vars.landing.merge == "merged" {vars.landing.commit},
+						]
+					}
 				}
 			}
+			next: [_Unrecorded & {#result: do.record.out, to: _delivered}]
 		}
-		next: [_Unrecorded & {#result: do.record.out, to: _delivered}]
 	}
 }

@@ -84,17 +84,18 @@ states: {
 		requested: {
 			doc: "Waits for the forge."
 			await: {runs: [], pause: true}
-			instruct: "A person merges \(vars.request.url). `machine step \(run.id)` looks again."
+			instruct: "It is for a person to merge the request: \(vars.request.url)"
 			on: rework: _withdraw
 
 			let answer = *json.Unmarshal(do.view.out.stdout) | {}
-			let state = "\(*answer.state | "")"
-			let head = "\(*answer.head | "")"
+			let state = *(answer.state & string) | ""
+			let head = *(answer.head & string) | ""
+			let given = *(answer.objections & [...]) | []
+			let raised = [for o in given {*{id: "\(o.id)", text: o.text + ""} | {}}]
+			let readable = list.Contains(["open", "merged", "closed"], state) && head != "" &&
+			len([for o in raised if o.id == _|_ {o}]) == 0
 			let foreign = !list.Contains(vars.pushed, head)
-			let objections = [
-				if head == vars.commit for o in *answer.objections | []
-				if !list.Contains(vars.request.answered, o.id) {o},
-			]
+			let objections = [if head == vars.commit for o in raised if !list.Contains(vars.request.answered, o.id) {o}]
 			let texts = [for o in objections {o.text}, *do.details.out.stdout | ""]
 			let told = strings.TrimSpace(strings.Join(texts, "\n"))
 			let quoted = "  | " + strings.Replace([
@@ -108,8 +109,9 @@ states: {
 					then: [
 						{when: view.out.exit != 0, deny: (_Failure & {#name: "view", #result: view.out}).out},
 						{
-							when: !list.Contains(["open", "merged", "closed"], state) || head == ""
-							deny: "settings.forge.view must print JSON with head, and state as open, merged or closed"
+							when: !readable
+							deny: "settings.forge.view must print JSON with head, state as open, merged or closed, " +
+								"and an id and a text for each objection"
 						},
 						{when: state == "closed", to: "closed", say: "\(vars.request.url) is closed; the work is kept"},
 					]
@@ -140,7 +142,7 @@ states: {
 				{
 					when: state == "merged"
 					to:   "cleaning"
-					set: merged_as: *answer.commit | ""
+					set: merged_as: *(answer.commit & string) | ""
 					say: [
 						"\(vars.request.url) is merged",
 						if foreign {"its head was \(head), which someone else pushed and this run did not prove"},
