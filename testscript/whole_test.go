@@ -66,7 +66,11 @@ func replayWhole(r *machine.Runtime, run string) error {
 	}
 	var sp *spec.Spec
 	var s machine.Snapshot
-	for _, e := range entries {
+	for i, e := range entries {
+		// A record that cannot be made only earns a line of output, which no scenario would miss.
+		if problem := data.Text(data.Lookup(e.Input.Data, "problem")); problem != "" && i > 0 && entries[i-1].Effect != nil && entries[i-1].Effect.Effect == "record" {
+			return fmt.Errorf("entry %d: the landing has no record: %s", e.Seq, problem)
+		}
 		if e.Spec != "" {
 			if sp, err = whole(r, e.Spec); err != nil {
 				return err

@@ -1,5 +1,12 @@
 package task
 
+// Defines api, which takes a path under the request's repository.
+_api: #"""
+	url=${MACHINE_REQUEST#*://}; repo=${url#*/}; number=${url##*/}
+	api() { path=$1; shift; gh api --hostname "${url%%/*}" "repos/${repo%/pull/*}/$path" "$@"; }
+
+	"""#
+
 // The default of settings.forge: GitHub, through gh.
 _github: {
 	// Of several remotes, gh would pick its own.
@@ -11,7 +18,8 @@ _github: {
 		fi
 		"""#
 
-	update: #"gh pr edit "$MACHINE_REQUEST" --title="$MACHINE_TITLE" --body-file -"#
+	// `gh pr edit` also asks for projects, which many logins and older versions cannot.
+	update: _api + #"api "pulls/$number" -X PATCH -f title="$MACHINE_TITLE" -F body=@- --silent"#
 
 	// Only the last run of a check counts, and the last verdict of a reviewer.
 	view: #"""
@@ -31,11 +39,10 @@ _github: {
 		  ]}'
 		"""#
 
-	details: #"""
-		path=${MACHINE_REQUEST#*://}; repo=${path#*/}
-		api() { gh api --hostname "${path%%/*}" --paginate "repos/${repo%/pull/*}/$1" --jq "$2"; }
-		api "pulls/${path##*/}/comments" '.[] | select(.line) | "\(.path):\(.line): \(.user.login): \(.body)"' &&
-		api "commits/$MACHINE_COMMIT/check-runs" '.check_runs[] | select(.conclusion == "failure")
+	details: _api + #"""
+		api "pulls/$number/comments" --paginate \
+		  --jq '.[] | select(.line) | "\(.path):\(.line): \(.user.login): \(.body)"' &&
+		api "commits/$MACHINE_COMMIT/check-runs" --paginate --jq '.check_runs[] | select(.conclusion == "failure")
 		  | .name as $name | .output | .title, .summary, .text | select(. != null and . != "") | "\($name): \(.)"'
 		"""#
 

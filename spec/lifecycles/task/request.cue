@@ -90,10 +90,13 @@ states: {
 			let answer = *json.Unmarshal(do.view.out.stdout) | {}
 			let state = *(answer.state & string) | ""
 			let head = *(answer.head & string) | ""
-			let given = *(answer.objections & [...]) | []
-			let raised = [for o in given {*{id: "\(o.id)", text: o.text + ""} | {}}]
-			let readable = list.Contains(["open", "merged", "closed"], state) && head != "" &&
-			len([for o in raised if o.id == _|_ {o}]) == 0
+			let given = [if (answer.objections & [...]) != _|_ for o in answer.objections {o}]
+			let raised = [
+				for o in given if (o.id & (string | number)) != _|_ if (o.text & string) != _|_ {
+					{id: "\(o.id)", text: o.text}
+				},
+			]
+			let readable = list.Contains(["open", "merged", "closed"], state) && head != "" && len(raised) == len(given)
 			let foreign = !list.Contains(vars.pushed, head)
 			let objections = [if head == vars.commit for o in raised if !list.Contains(vars.request.answered, o.id) {o}]
 			let texts = [for o in objections {o.text}, *do.details.out.stdout | ""]

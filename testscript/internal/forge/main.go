@@ -53,8 +53,9 @@ func (f forge) write(name, text string) {
 }
 
 type query struct {
-	Query     string
-	Variables struct {
+	Query       string
+	Title, Body string // of a PATCH
+	Variables   struct {
 		Input struct{ HeadRefName, BaseRefName, Title, Body string }
 	}
 }
@@ -69,7 +70,11 @@ func (f forge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	var q query
 	if json.NewDecoder(r.Body).Decode(&q) != nil || !operation.MatchString(q.Query) {
-		if answer := f.read(path.Base(r.URL.Path) + ".json"); answer != "" && strings.HasPrefix(r.URL.Path, "/repos/team/project/") {
+		if r.Method == http.MethodPatch && r.URL.Path == "/repos/team/project/pulls/7" {
+			f.write("title", q.Title)
+			f.write("body", q.Body)
+			fmt.Fprint(w, "{}")
+		} else if answer := f.read(path.Base(r.URL.Path) + ".json"); answer != "" && strings.HasPrefix(r.URL.Path, "/repos/team/project/") {
 			fmt.Fprint(w, answer)
 		} else {
 			http.Error(w, `{"message": "Not Found"}`, http.StatusNotFound)
@@ -95,12 +100,6 @@ func (f forge) answer(name string, q query) (string, error) {
 		return `{"repository": {"pullRequest": ` + cmp.Or(f.request(), "null") + `}}`, nil
 	case "PullRequestCreate":
 		return `{"createPullRequest": {"pullRequest": {"id": "P", "url": "` + url + `"}}}`, f.create(q)
-	case "PullRequestUpdate":
-		f.write("title", q.Variables.Input.Title)
-		f.write("body", q.Variables.Input.Body)
-		return `{"updatePullRequest": {"__typename": "UpdatePullRequestPayload"}}`, nil
-	case "PullRequest_fields", "PullRequest_fields2", "Issue_fields":
-		return `{}`, nil
 	}
 	return "", fmt.Errorf("the stand-in has no operation %s", name)
 }
