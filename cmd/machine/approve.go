@@ -6,6 +6,7 @@ import (
 
 	"github.com/machine/machine/cmd/internal/app"
 	"github.com/machine/machine/cmd/internal/view"
+	"github.com/machine/machine/cmd/internal/watchdog"
 	"github.com/machine/machine/machine"
 )
 
@@ -46,6 +47,8 @@ func (cmd approveCmd) Run(c *console) error {
 
 // approveAll asks nothing unless every run can be approved.
 func (cmd approveCmd) approveAll(c *console, runs []string) error {
+	// The limit on memory is for one run's evaluation, not for all that wait here.
+	defer watchdog.Isolate()()
 	data, err := cmd.read(c)
 	decisions := make([]*app.Decision, len(runs))
 	for i := 0; i < len(runs) && err == nil; i++ {

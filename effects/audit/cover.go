@@ -91,7 +91,7 @@ func match(ctx context.Context, repo *git.Repo, approved, among []git.Commit) (f
 			continue
 		}
 		i := slices.IndexFunc(among, func(c git.Commit) bool {
-			if err != nil || found[c.ID] != "" || len(c.Parents) != 1 || a.ID != "" && c.Message != a.Message {
+			if err != nil || found[c.ID] != "" || len(c.Parents) != 1 || a.ID != "" && (c.Message != a.Message || c.Author.Email != a.Author.Email) {
 				return false
 			}
 			var tree string

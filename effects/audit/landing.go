@@ -13,6 +13,7 @@ import (
 	"github.com/machine/machine/machine"
 	"github.com/machine/machine/spec"
 	"github.com/machine/machine/spec/data"
+	"github.com/machine/machine/spec/graph"
 )
 
 // A landing's record is for publishing. It is the journal replayed without the text of attempts that
@@ -36,9 +37,26 @@ type Landing struct {
 	} `json:"withhold"`
 }
 
-// cites reports whether a check is one of the proofs that landed.
-func (l Landing) cites(c Evidence) bool {
-	return !c.Refused && (slices.Contains(l.Proofs, c.Tree) || slices.Contains(l.Proofs, c.asked.Tree))
+// proofs keeps the checks that landed: in each state, those of the last attempt on a tree that l names.
+// An earlier attempt on the same tree may have been compared with work that did not land.
+func (l Landing) proofs(entries []machine.Entry, checks []Evidence) []Evidence {
+	attempts, undone := make([]int, len(entries)+1), map[int]bool{} // by the seq of its first entry
+	for _, e := range entries {
+		if attempts[e.Seq] = e.Seq; e.Input.Kind == machine.Result || e.Input.Kind == machine.Resume {
+			attempts[e.Seq] = attempts[e.Seq-1]
+		}
+		if slices.ContainsFunc(e.Moves, func(m machine.Move) bool { return m.Branch == graph.UndoID(m.To.State) }) {
+			undone[attempts[e.Seq]] = true
+		}
+	}
+	checks = slices.DeleteFunc(checks, func(c Evidence) bool {
+		return c.Refused || undone[attempts[c.Entry]] || !slices.Contains(l.Proofs, c.Tree) && !slices.Contains(l.Proofs, c.asked.Tree)
+	})
+	last := map[[2]string]int{}
+	for _, c := range checks {
+		last[[2]string{c.State, c.Tree}] = attempts[c.Entry]
+	}
+	return slices.DeleteFunc(checks, func(c Evidence) bool { return attempts[c.Entry] != last[[2]string{c.State, c.Tree}] })
 }
 
 // evidence gives the checks that a record must hold. For a landing's, the replay vouches for the list of proofs.
@@ -51,7 +69,7 @@ func (rec *Record) evidence(entries []machine.Entry) ([]Evidence, error) {
 	if last := entries[len(entries)-1].Effect; last == nil || last.Effect != recordEffect || json.Unmarshal(last.With, &l) != nil {
 		return nil, findingf(len(entries), "", "a landing's record ends where the run asks for it, and this one does not")
 	}
-	return slices.DeleteFunc(checks, func(c Evidence) bool { return !l.cites(c) }), nil
+	return l.proofs(entries, checks), nil
 }
 
 // WriteLanding writes the record of a run that is asking for the effect record. The commit is in the repository at dir.
@@ -91,23 +109,24 @@ func (l Landing) inputs(entries []machine.Entry, proofs []Evidence) []machine.In
 	var kept []json.RawMessage
 	for i, e := range entries {
 		if e.Input.Kind == machine.Result && l.keeps(entries[i-1].Effect.Effect, e, proofs) {
-			kept = append(kept, entries[i-1].Effect.With, e.Input.Data)
+			kept = append(kept, data.Canonical(entries[i-1].Effect.With), data.Canonical(e.Input.Data))
 		}
 	}
-	landed := func(text json.RawMessage) bool {
-		return slices.ContainsFunc(kept, func(value json.RawMessage) bool { return bytes.Contains(value, text) })
+	landed := func(text string) bool {
+		quoted := data.Canonical(data.String(strings.TrimSpace(text)))
+		return slices.ContainsFunc(kept, func(value json.RawMessage) bool { return bytes.Contains(value, quoted[1:len(quoted)-1]) })
 	}
 	inputs := make([]machine.Input, len(entries))
 	for i, e := range entries {
 		in, paths := e.Input, []string(nil)
 		switch in.Kind {
-		case machine.Event:
+		case machine.Start, machine.Event:
 			paths = l.Withhold.Events
 		case machine.Reject:
 			paths = l.Withhold.Rejections
 		case machine.Result:
-			if effect := entries[i-1].Effect.Effect; !l.keeps(effect, e, proofs) {
-				paths = l.Withhold.Results[effect]
+			if asked := entries[i-1].Effect; !l.keeps(asked.Effect, e, proofs) {
+				paths = slices.Concat(l.Withhold.Results[asked.Effect], l.Withhold.Results[asked.Name])
 			}
 		}
 		for _, path := range paths {
@@ -130,25 +149,32 @@ func (l Landing) keeps(effect string, result machine.Entry, proofs []Evidence) b
 	return field("commit") == l.Commit || slices.Contains(l.Proofs, field("tree"))
 }
 
-// blank replaces the text at a path, or each text of a list there. Where there is none, the bytes stay as they are.
-func blank(value json.RawMessage, path []string, spare func(json.RawMessage) bool) json.RawMessage {
+// blank replaces the text at a path. Where there is none, the bytes stay as they are.
+func blank(value json.RawMessage, path []string, spare func(string) bool) json.RawMessage {
 	var text string
 	var items []json.RawMessage
+	isText := json.Unmarshal(value, &text) == nil
 	switch {
+	case isText && len(path) == 0 && !spare(text):
+		return data.String(withheldText)
+	case isText && len(path) > 0 && json.Valid([]byte(text)):
+		if changed := string(blank([]byte(text), path, spare)); changed != text {
+			return data.String(changed)
+		}
+	case json.Unmarshal(value, &items) == nil:
+		changed := make([]json.RawMessage, len(items))
+		for i, item := range items {
+			changed[i] = blank(item, path, spare)
+		}
+		if !slices.EqualFunc(items, changed, data.Equal) {
+			return data.List(changed)
+		}
 	case len(path) > 0:
-		old := data.Lookup(value, path[0])
-		if object, err := data.Parse(value); err == nil && old != nil {
-			if changed := blank(old, path[1:], spare); !bytes.Equal(old, changed) {
+		if object, err := data.Parse(value); err == nil && object.Get(path[0]) != nil {
+			if changed := blank(object.Get(path[0]), path[1:], spare); !bytes.Equal(changed, object.Get(path[0])) {
 				return object.With(path[0], changed).JSON()
 			}
 		}
-	case json.Unmarshal(value, &items) == nil && len(items) > 0:
-		for i, item := range items {
-			items[i] = blank(item, nil, spare)
-		}
-		return data.List(items)
-	case json.Unmarshal(value, &text) == nil && text != "" && !spare(value):
-		return data.String(withheldText)
 	}
 	return value
 }

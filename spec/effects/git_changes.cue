@@ -35,6 +35,8 @@ effect: "git.changes": {
 		most?: int
 		// Files with the SHA-256 that they had when a check made them.
 		made?: [string]: string
+		// Earlier forms of the work.
+		earlier?: [...{base!: string, tree!: string}]
 		// Whether to give commit, and so bind a gate to the history too.
 		commit?: bool
 	}
@@ -67,6 +69,8 @@ effect: "git.changes": {
 		examples?: string
 		// With outward: the new links and paths that lead out of the repository, on one line.
 		leaving?: string
+		// The files in which one of earlier added a line that tree lacks, on one line.
+		vanished?: string
 		// The files of made that are there and in no unwanted set, by whether they now hold something else.
 		edited?: [...string]
 		unedited?: [...string]

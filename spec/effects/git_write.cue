@@ -54,7 +54,7 @@ effect: "git.commit": {
 		history?: "squash" | "keep"
 		// With history: give the commit this message in any case.
 		insist?: bool
-		// With history: the commit of an earlier result, which has been through the hooks.
+		// With history: made, from an earlier result. That commit is replaced if there is more to commit.
 		made?: string
 		// A duration, for each hook. Default: no limit.
 		timeout?: #Duration
@@ -65,9 +65,11 @@ effect: "git.commit": {
 		commit:  string
 		// Its message, as the hooks or the worker left it.
 		message: string
-		// How many commits were squashed without lending it. Absent if none, like the rest.
+		// With history: the commit again, unless it is the worker's own. Absent otherwise, like the rest.
+		made?: string
+		// How many commits were squashed without lending their message.
 		replaced?: int
-		// With "keep": the id and message of each commit; the files that only they touch, on one line;
+		// With "keep": the id and message of each commit; the files with lines that only they have;
 		// and whether some were made elsewhere, though the repository has hooks or signing.
 		commits?: [...string]
 		strays?:   string

@@ -14,9 +14,10 @@ effect: record: {
 		// Text to leave out, by dotted paths, unless what landed has it too. The run must take the same
 		// steps without it.
 		withhold?: {
-			// By effect, in the results that name neither commit nor a proof's tree.
+			// By effect or its name in do, in the results that name neither commit nor a proof's tree.
+			// A path goes on into each item of a list, and into text that is JSON.
 			results?: [string]: [...string]
-			// In the data of events, and in that of rejections.
+			// In the data of the start and of events, and in that of rejections.
 			events?: [...string]
 			rejections?: [...string]
 		}

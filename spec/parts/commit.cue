@@ -36,7 +36,11 @@ Commit: {
 				ignore: (#Ignore & {settings: #settings, vars: #vars}).out
 				timeout: #settings.timeout
 				if #commit.tidy {tidy: proof.base}
-				if #commit.history != _|_ {history: #commit.history, insist: #commit.insist, made: #vars.commit}
+				if #commit.history != _|_ {
+					history: #commit.history
+					insist:  #commit.insist
+					made:    *#vars.forecast.made | ""
+				}
 			}
 		}
 		do: merges: {
@@ -72,7 +76,7 @@ Commit: {
 						message:   do.commit.out.message
 						merge:     do.merges.out.status
 						conflicts: do.merges.out.conflicts.text
-						for key in ["replaced", "commits", "strays", "unhooked"]
+						for key in ["made", "replaced", "commits", "strays", "unhooked"]
 						if do.commit.out[key] != _|_ {(key): do.commit.out[key]}
 						for key in ["rebased", "outside", "unpublished"]
 						if do.merges.out[key] != _|_ {(key): do.merges.out[key]}

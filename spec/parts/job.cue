@@ -109,6 +109,7 @@ Vars: {
 		message:   string
 		merge:     string
 		conflicts: string
+		made?:     string
 		replaced?: int
 		commits?: [...string]
 		strays?:      string

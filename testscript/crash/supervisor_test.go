@@ -47,6 +47,9 @@ func supervise(args []string) error {
 		for id, r := range now {
 			old, existed := before[id]
 			if args[0] == "start" && !existed && r.Parent == "" || args[0] != "start" && id == args[1] && r.Seq > old.Seq {
+				if r.Phase == machine.Awaiting && r.View.Await.Pause { // the command had ended, and another would look again
+					return err
+				}
 				args = []string{"step", id}
 				break
 			}

@@ -17,7 +17,11 @@ func (r Audit) Text() string {
 	var out lines
 	run := machine.Snapshot{Lifecycle: r.Lifecycle, Phase: r.Phase, Seq: r.Entries}
 	run.Run, run.Node.State = r.Run, r.State
-	out.add("ok: %s", Heading(run))
+	if r.Phase == machine.Running { // as that of a landing does
+		out.add("ok: %s (%s): the record ends in %s, seq %d", r.Run, r.Lifecycle, r.State, r.Entries)
+	} else {
+		out.add("ok: %s", Heading(run))
+	}
 	out.add("every step follows the spec %s at commit %.12s", r.Source, r.Trusted)
 	if r.Release != "" {
 		out.add("its built-in files are those of the release %s", r.Release)

@@ -29,6 +29,7 @@ type changesArgs struct {
 	Most     int                  `json:"most"`
 	Made     map[string]string    `json:"made"`
 	Commit   bool                 `json:"commit"`
+	Earlier  []earlierWork        `json:"earlier"`
 }
 
 type earlierWork struct {
@@ -58,6 +59,7 @@ type changesResult struct {
 	Inline   string                   `json:"inline,omitempty"`
 	Examples string                   `json:"examples,omitempty"`
 	Leaving  string                   `json:"leaving,omitempty"`
+	Vanished string                   `json:"vanished,omitempty"`
 	Edited   []string                 `json:"edited,omitempty"`
 	Unedited []string                 `json:"unedited,omitempty"`
 }
@@ -185,7 +187,8 @@ func (c *comparer) listChanged(ctx context.Context) error {
 			c.out.Edited = append(c.out.Edited, path)
 		}
 	}
-	if c.Outward != nil {
+	files, err := vanished(ctx, c.repo, c.Earlier, c.out.Tree)
+	if c.out.Vanished = listPaths(files).Text; err == nil && c.Outward != nil {
 		var found []string
 		found, err = leaving(ctx, c.repo, *c.Outward, changed)
 		c.out.Leaving = listing.Text(found, listing.Few)

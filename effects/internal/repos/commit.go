@@ -29,6 +29,7 @@ type commitResult struct {
 	Problem  string   `json:"problem"`
 	Commit   string   `json:"commit"`
 	Message  string   `json:"message"`
+	Made     string   `json:"made,omitempty"`
 	Replaced int      `json:"replaced,omitempty"`
 	Commits  []string `json:"commits,omitempty"`
 	Strays   string   `json:"strays,omitempty"`
@@ -129,14 +130,17 @@ func (c *committer) commit(ctx context.Context) (out commitResult, err error) {
 	if err := c.repo.MoveHead(ctx, c.head, out.Commit, "commit: "+d.Subject()); err != nil {
 		return out, err
 	}
+	if c.History != "" && (d.ID == "" || d.ID == c.Made) {
+		out.Made = out.Commit
+	}
 	if out.Message, err = c.repo.Message(ctx, out.Commit); err == nil && c.History == "keep" {
-		err = c.list(ctx, &out, d.ID == "")
+		err = c.list(ctx, &out)
 	}
 	return out, err
 }
 
-// list describes the commits that would land. Unless it is new, the last is the worker's too.
-func (c *committer) list(ctx context.Context, out *commitResult, isNew bool) error {
+// list describes the commits that would land.
+func (c *committer) list(ctx context.Context, out *commitResult) error {
 	commits, err := c.repo.Commits(ctx, out.Commit, c.base)
 	if err != nil {
 		return err
@@ -145,12 +149,16 @@ func (c *committer) list(ctx context.Context, out *commitResult, isNew bool) err
 	if err != nil {
 		return err
 	}
+	var each []earlierWork
 	for _, commit := range commits {
+		if len(commit.Parents) == 1 {
+			each = append(each, earlierWork{commit.Parents[0], commit.Tree})
+		}
 		out.Commits = append(out.Commits, fmt.Sprintf("%.12s %s", commit.ID, commit.Message))
-		ours := commit.ID == c.Made || isNew && commit.ID == out.Commit
+		ours := commit.ID == c.Made || commit.ID == out.Made
 		out.Unhooked = out.Unhooked || !ours && (signs || len(c.hooks) > 0)
 	}
-	strays, err := c.repo.Strays(ctx, c.base, out.Commit, c.Tree)
+	strays, err := vanished(ctx, c.repo, each, c.Tree)
 	out.Strays = listPaths(strays).Text
 	return err
 }

@@ -5,11 +5,12 @@ import "github.com/machine/machine/spec/parts"
 on: abort: {
 	doc: "Ends the run. discard=true also removes the worktree, and saves its work."
 	data: discard: *false | bool
+	let open = [if vars.request != _|_ {"the pull request stays as it is: \(vars.request.url)"}]
 	next: [
 		if settings.relax.discard == "forbid" {{when: data.discard, deny: "this project's policy forbids discard="}},
 		// Until it is opened, a branch of that name may be someone else's.
-		{when: data.discard && vars.has_worktree, to: "discarding"},
-		{to: "aborted"},
+		{when: data.discard && vars.has_worktree, to: "discarding", say: open},
+		{to: "aborted", say: open},
 	]
 }
 

@@ -20,7 +20,7 @@ _evidence: {
 			"The task's own setup ran before its tests: `\(input.setup)`"
 		},
 		if forecast.unhooked != _|_ {"Commits that the worker made may have skipped the hooks and signing."},
-		if forecast.strays != _|_ {"Its commits hold files that the change does not show: \(forecast.strays)"},
+		if forecast.strays != _|_ {"Its commits hold lines that the change does not show, in \(forecast.strays)"},
 		if forecast.unpublished != _|_ {"The commit of a submodule has to be pushed first: \(forecast.unpublished)"},
 	] {"! " + strings.Replace(line, "\n", "\\n", -1)}]
 	shown: account.shown

@@ -12,6 +12,7 @@ _binding: {
 	branch: _branch
 	base:   vars.evidence[vars.proved].base
 	commit: true
+	if _publishes {earlier: [for proof in _proofs {base: proof.base, tree: proof.tree}]}
 	ignore: (parts.#Ignore & {"settings": settings, "vars": vars}).out
 }
 
@@ -43,6 +44,10 @@ states: landing: {
 		][0]
 		let unusual = [
 			for line in _evidence.unusual {line},
+			if bind.out.vanished != _|_ {
+				"! Its record would publish lines that only an earlier proof had, in \(bind.out.vanished). " +
+				"To leave them out: machine step \(run.id) afresh"
+			},
 			if vars.foreign != "" {
 				"! It replaces what someone else pushed. To compare: git diff \(vars.foreign) \(vars.commit)"
 			},
@@ -62,7 +67,8 @@ states: landing: {
 			if len(commits) > 1 {"All \(len(commits)) commits land: git log -p \(proof.base)..\(vars.commit)"},
 			if len(commits) > 1 for commit in commits {"  * " + strings.Replace(commit, "\n", "\n  | ", -1)},
 			if len(commits) < 2 && forecast.message != strings.TrimSpace(_title) {
-				let lead = [if forecast.message == _message {"Its message"}, "Its message is not the title"][0]
+				let titled = strings.HasPrefix(forecast.message+"\n", _message+"\n")
+				let lead = [if titled {"Its message"}, "Its message is not the title"][0]
 				"\(lead):\n  | \(strings.Replace(forecast.message, "\n", "\n  | ", -1))"
 			},
 			if forecast.replaced != _|_ {
@@ -72,7 +78,10 @@ states: landing: {
 			if vars.taken != "" && !_remote if input.from == "." {
 				"Where \(vars.into) is checked out, it replaces the uncommitted files that it was made from."
 			},
-			if _remote && settings.record == "push" {
+			if vars.taken != "" && _remote if input.from == "." {
+				"The uncommitted files that it was made from stay; remove them before you pull it."
+			},
+			if _publishes {
 				"Its record is pushed too, as a git note: the journal, with the files and output of each proof above."
 			},
 			"As of \(vars.proved), it \(merges).",
@@ -95,6 +104,13 @@ states: landing: {
 		on: rework: {
 			doc:  "Withdraws the work, to change it and prove it again."
 			next: "reworking"
+		}
+		if _publishes {
+			on: afresh: {
+				doc:  "Drops all proofs, to prove the work as it is now in one cycle."
+				last: true
+				next: [{to: "proving", set: {cycles: [], asides: [], evidence: {}, proved: "", redone: true}}]
+			}
 		}
 		on: [string]: tentative: true
 	}

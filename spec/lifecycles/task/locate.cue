@@ -108,6 +108,15 @@ states: locating: {
 				invalid: "the task builds on \(onto), but \(fetch.out.problem)"
 			}]
 		}
+		namesake: {
+			effect: "git.fetch"
+			when:   (*do.fetch.out.problem | "skipped") == ""
+			with: {remote: settings.remote, branch: _branch, timeout: settings.timeout}
+			then: [if _remote {
+				when:    namesake.out.problem == ""
+				invalid: "\(settings.remote) has a branch \(_branch) already; choose another --id"
+			}]
+		}
 		history: {
 			effect: "git.ancestry"
 			when:   into != here.main_branch || into == "" || from != "" || _here || _remote

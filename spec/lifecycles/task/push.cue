@@ -66,7 +66,7 @@ states: {
 						},
 					]
 				}
-				record: {effect: "record", when: settings.record == "push", with: (_Record & {}).out}
+				record: {effect: "record", when: _publishes, with: (_Record & {}).out}
 				push: {
 					effect: "git.push"
 					with: {

@@ -2,29 +2,34 @@ package task
 
 import "list"
 
+_proofs: [for cycle in list.Concat([vars.cycles, [vars.evidence]]) for _, proof in cycle {proof}]
+
+// Whether the record leaves with the branch.
+_publishes: _remote && settings.record == "push"
+
 // The arguments of the effect record.
 _Record: {
 	#more: {bases: [...string], proofs: [...string]}
 
-	let all = [for cycle in list.Concat([vars.cycles, [vars.evidence]]) for _, proof in cycle {proof}]
 	out: {
 		dir:    _main
 		commit: vars.commit
-		bases: list.Concat([[for proof in all {proof.base}], #more.bases])
+		bases: list.Concat([[for proof in _proofs {proof.base}], #more.bases])
 		proofs: list.Concat([
-			[for proof in all {proof.tree}],
-			[for proof in all if proof.control.tree != _|_ {proof.control.tree}],
+			[for proof in _proofs {proof.tree}],
+			[for proof in _proofs if proof.control.tree != _|_ {proof.control.tree}],
 			#more.proofs,
 		])
 		withhold: {
 			results: {
 				check: ["output", "failing", "tests.problem", for kind in _namedTests {"tests.\(kind).text"}]
-				exec: ["stderr"]
+				exec: ["stderr", "stdout.objections.text"]
+				details: ["stdout"]
 				"git.changes": ["leaving"]
 				"git.commit": ["problem", "message", "commits"]
 				for name in ["git.fetch", "git.merge", "git.push"] {(name): ["problem"]}
 			}
-			events: ["expect"]
+			events: ["expect", "body", "description"]
 			rejections: ["reason"]
 		}
 	}

@@ -155,7 +155,8 @@ states: {
 					when: len(objections) > 0
 					to:   "reworking"
 					set: {
-						note: "The forge says of \(vars.request.url):\n\(quoted)"
+						note: "The forge says of \(vars.request.url):\n\(quoted)" +
+							[if _here {"\nIf the checkout has left \(_branch), switch back first."}, ""][0]
 						request: {
 							url: vars.request.url
 							answered: list.Concat([vars.request.answered, [for o in objections {o.id}]])

@@ -30,9 +30,12 @@ func (c *committer) draft(ctx context.Context) (draft, error) {
 			return draft{Commit: last}, nil
 		}
 		return c.squash(ctx, last.Tree == c.Tree && !saved)
-	case c.History == "keep" && last.Tree == c.Tree && reword:
+	// A commit of ours that was sent back is not one of the worker's to keep.
+	case c.History == "keep" && (last.Tree == c.Tree && reword || last.Tree != c.Tree && last.ID == c.Made):
 		d := draft{Commit: last, source: []string{"message"}}
-		d.ID, d.Message = "", c.Message
+		if d.ID, d.Tree = "", c.Tree; reword {
+			d.Message = c.Message
+		}
 		return d, nil
 	case c.History == "keep":
 		return c.on(ctx, c.head)
