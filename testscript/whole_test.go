@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"path/filepath"
 	"regexp"
-	"sync"
 
 	"github.com/machine/machine/machine"
 	"github.com/machine/machine/spec"
@@ -15,6 +14,7 @@ import (
 
 // compareWithWhole takes every decision of a scenario's runs again, with the whole spec in place of its slices.
 func compareWithWhole(work string) error {
+	specs := wholeSpecs{}
 	return filepath.WalkDir(work, func(path string, d fs.DirEntry, err error) error {
 		if err != nil || d.Name() != "machine.db" {
 			return nil
@@ -28,7 +28,7 @@ func compareWithWhole(work string) error {
 		for _, report := range reports {
 			// The first release's runs have no slices.
 			if r.CheckJournal(report.Run) == nil && report.Revision > 0 {
-				if err := replayWhole(r, report.Run); err != nil {
+				if err := specs.replay(r, report.Run); err != nil {
 					return fmt.Errorf("run %s: %w", report.Run, err)
 				}
 			}
@@ -37,12 +37,12 @@ func compareWithWhole(work string) error {
 	})
 }
 
-// wholeSpecs holds, by hash, the specs that no scenario is using: parsing one costs more than most journals.
-var wholeSpecs sync.Map
+// wholeSpecs holds those of one scenario, by hash. A spec grows as it is evaluated, so all of them would fill the memory.
+type wholeSpecs map[string]*spec.Spec
 
-func whole(r *machine.Runtime, hash string) (*spec.Spec, error) {
-	if sp, ok := wholeSpecs.LoadAndDelete(hash); ok {
-		return sp.(*spec.Spec), nil
+func (specs wholeSpecs) get(r *machine.Runtime, hash string) (*spec.Spec, error) {
+	if sp := specs[hash]; sp != nil {
+		return sp, nil
 	}
 	sliced, err := r.Pinned(hash)
 	if err != nil {
@@ -53,13 +53,14 @@ func whole(r *machine.Runtime, hash string) (*spec.Spec, error) {
 		return nil, fmt.Errorf("the compiled spec has no slicing: %v", err)
 	}
 	fields, _ := data.Parse(compiled)
-	return spec.Restore(sliced.Source, fields.With("slicing", []byte("{}")).JSON())
+	specs[hash], err = spec.Restore(sliced.Source, fields.With("slicing", []byte("{}")).JSON())
+	return specs[hash], err
 }
 
 // A slice keeps the lines of its source, but not the columns.
 var column = regexp.MustCompile(`(\.cue:\d+):\d+`)
 
-func replayWhole(r *machine.Runtime, run string) error {
+func (specs wholeSpecs) replay(r *machine.Runtime, run string) error {
 	entries, err := r.Entries(run)
 	if err != nil {
 		return err
@@ -72,10 +73,9 @@ func replayWhole(r *machine.Runtime, run string) error {
 			return fmt.Errorf("entry %d: the landing has no record: %s", e.Seq, problem)
 		}
 		if e.Spec != "" {
-			if sp, err = whole(r, e.Spec); err != nil {
+			if sp, err = specs.get(r, e.Spec); err != nil {
 				return err
 			}
-			defer wholeSpecs.Store(e.Spec, sp)
 		}
 		s.Head = e.Prev
 		var again machine.Entry
