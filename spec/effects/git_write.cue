@@ -56,6 +56,9 @@ effect: "git.commit": {
 		insist?: bool
 		// With history: made, from an earlier result. That commit is replaced if there is more to commit.
 		made?: string
+		// With made: deferred, from that result. The hooks then run on that commit, and replace it if they
+		// change its message.
+		deferred?: bool
 		// A duration, for each hook. Default: no limit.
 		timeout?: #Duration
 	}
@@ -74,6 +77,9 @@ effect: "git.commit": {
 		commits?: [...string]
 		strays?:   string
 		unhooked?: bool
+		// Present if the repository's hooks have yet to see the commit, since the caller's environment
+		// turns them off.
+		deferred?: bool
 	}
 }
 

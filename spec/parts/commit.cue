@@ -40,6 +40,7 @@ Commit: {
 					history: #commit.history
 					insist:  #commit.insist
 					made:    *#vars.forecast.made | ""
+					if #vars.forecast.deferred != _|_ {deferred: true}
 				}
 			}
 		}
@@ -71,12 +72,13 @@ Commit: {
 			{
 				to: #commit.done
 				set: commit: do.commit.out.commit
+				say: [if do.commit.out.deferred != _|_ && !#commit.forecast {"the commit hooks are turned off here, and have not run"}]
 				if #commit.forecast {
 					set: forecast: {
 						message:   do.commit.out.message
 						merge:     do.merges.out.status
 						conflicts: do.merges.out.conflicts.text
-						for key in ["made", "replaced", "commits", "strays", "unhooked"]
+						for key in ["made", "replaced", "commits", "strays", "unhooked", "deferred"]
 						if do.commit.out[key] != _|_ {(key): do.commit.out[key]}
 						for key in ["rebased", "outside", "unpublished"]
 						if do.merges.out[key] != _|_ {(key): do.merges.out[key]}

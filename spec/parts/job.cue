@@ -114,6 +114,7 @@ Vars: {
 		commits?: [...string]
 		strays?:      string
 		unhooked?:    bool
+		deferred?:    bool
 		rebased?:     bool
 		outside?:     string
 		unpublished?: string

@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -92,6 +93,11 @@ func (r *Repo) run(ctx context.Context, c call) (string, error) {
 	cmd.Dir = r.Root
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Env = append(proc.WithoutRepository(cmd.Environ()), "LANGUAGE=C", "GIT_TERMINAL_PROMPT=0")
+	if r.unmasked {
+		cmd.Env = slices.DeleteFunc(cmd.Env, func(entry string) bool {
+			return strings.HasPrefix(entry, "GIT_CONFIG_") && !strings.HasPrefix(entry, "GIT_CONFIG_GLOBAL=")
+		})
+	}
 	cmd.Env = append(append(cmd.Env, r.env...), c.env...)
 	if cmd.Stdin = c.in; c.stdin != "" {
 		cmd.Stdin = strings.NewReader(c.stdin)

@@ -22,11 +22,35 @@ func (h Hook) Argv(args ...string) []string {
 }
 
 // Hooks lists those of some events, in order: for each, what the configuration declares and then its file.
-func (r *Repo) Hooks(ctx context.Context, events ...string) (hooks []Hook, err error) {
-	declared, err := r.lookup(ctx, "config", "--get-regexp", `^hook\..*\.event$`)
+// It lists none if the caller's environment turns them off.
+func (r *Repo) Hooks(ctx context.Context, events ...string) ([]Hook, error) {
+	hooks, _, err := r.HooksHere(ctx, events...)
+	return hooks, err
+}
+
+// HooksHere is Hooks, and reports whether there are some that the caller's environment turns off.
+func (r *Repo) HooksHere(ctx context.Context, events ...string) (hooks []Hook, withheld bool, err error) {
+	declared, err := r.lookup(ctx, "config", "--show-scope", "--get-regexp", `^(hook\..*\.event|core\.hookspath)$`)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
+	off := false
+	for line := range strings.Lines(declared) {
+		if folder, set := strings.CutPrefix(line, "command\tcore.hookspath"); set {
+			off = slices.Contains([]string{"", os.DevNull}, strings.TrimSpace(folder))
+		}
+	}
+	if off {
+		plain := *r
+		plain.unmasked = true
+		hooks, unsure := plain.Hooks(ctx, events...)
+		return nil, len(hooks) > 0 || unsure != nil, nil
+	}
+	hooks, err = r.listHooks(ctx, declared, events)
+	return hooks, false, err
+}
+
+func (r *Repo) listHooks(ctx context.Context, declared string, events []string) (hooks []Hook, err error) {
 	files, err := r.hookFiles(ctx, events)
 	if err != nil {
 		return nil, err

@@ -25,6 +25,8 @@ type Repo struct {
 
 	locks []*os.File // what a command that writes keeps open: the run's lock and the repository's
 	env   []string
+
+	unmasked bool // git reads its files of settings, whatever our caller's environment says
 }
 
 // A Problem is a state of the repository that its user has to put right, as opposed to a fault.

@@ -3,7 +3,9 @@ package git
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -51,7 +53,21 @@ func (r *Repo) status(ctx context.Context, index *scratchIndex) (status, error) 
 			return status{}, err
 		}
 	}
-	return parseStatus(out), nil
+	s := parseStatus(out)
+	s.untracked = slices.DeleteFunc(s.untracked, func(path string) bool { return r.isPlaceholder(path, true) })
+	s.changed = slices.DeleteFunc(s.changed, func(path string) bool { return r.isPlaceholder(path, false) })
+	return s, nil
+}
+
+// isPlaceholder reports whether a path holds nobody's work, as with what a sandbox puts at a name that it guards:
+// no file, link or folder; or an empty file that is locked or, under a new name, read-only.
+func (r *Repo) isPlaceholder(path string, untracked bool) bool {
+	info, err := os.Lstat(filepath.Join(r.Root, path))
+	if err != nil || info.IsDir() || info.Mode()&os.ModeSymlink != 0 {
+		return false
+	}
+	mode := info.Mode()
+	return !mode.IsRegular() || info.Size() == 0 && (mode.Perm() == 0 || untracked && mode&0o222 == 0)
 }
 
 // hidden lists the index's entries that git has been told not to look at, and their files,

@@ -12,7 +12,9 @@ import (
 func (r *Repo) Uncommitted(ctx context.Context) (paths []string, err error) {
 	out, err := r.ask(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal")
 	for _, entry := range records(out) {
-		paths = append(paths, entry[3:])
+		if !r.isPlaceholder(entry[3:], entry[0] == '?') {
+			paths = append(paths, entry[3:])
+		}
 	}
 	return paths, err
 }

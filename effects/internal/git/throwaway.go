@@ -21,6 +21,10 @@ func (r *Repo) AddThrowaway(ctx context.Context, path, rev string) (*Repo, error
 		return nil, fmt.Errorf("make a throwaway checkout: %w", err)
 	}
 	err = r.exclusively(ctx, func(r *Repo) error {
+		if !r.canRegister() {
+			_, err := r.addUnregistered(ctx, path, commit)
+			return err
+		}
 		return r.write(ctx, "worktree", "add", "-q", "--detach", "--no-checkout", "--", path, commit)
 	})
 	if err != nil {

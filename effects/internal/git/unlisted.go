@@ -9,31 +9,38 @@ import (
 	"strings"
 )
 
-// An unlisted checkout is a worktree whose own git folder lies outside the repository. It shares
+// An unlisted checkout is a worktree whose own git folder is not where git looks for those. It shares
 // the objects, refs and settings, yet is in nobody's way: git does not list it, and it can simply be deleted.
 
 // AddUnlisted makes an empty one at path, in place of whatever was there.
-func (r *Repo) AddUnlisted(ctx context.Context, path, gitDir string) error {
+func (r *Repo) AddUnlisted(path, gitDir string) error {
 	if err := errors.Join(RemoveAll(path), RemoveAll(gitDir)); err != nil {
 		return err
 	}
-	return r.exclusively(ctx, func(r *Repo) error {
-		// The force is for a registration that a crash has left.
-		if err := r.write(ctx, "worktree", "add", "-q", "--force", "--detach", "--no-checkout", "--", path, "HEAD"); err != nil {
-			return err
-		}
-		w, err := r.open(ctx, path)
-		if err == nil {
-			err = move(w.gitDir, gitDir)
-		}
-		if err != nil {
-			return err
-		}
-		os.Remove(filepath.Dir(w.gitDir)) // if it is empty, as git does
-		return errors.Join(
-			os.WriteFile(filepath.Join(gitDir, "commondir"), []byte(r.common+"\n"), 0o666),
-			os.WriteFile(filepath.Join(path, ".git"), []byte("gitdir: "+gitDir+"\n"), 0o666))
-	})
+	return r.link(path, gitDir, r.common)
+}
+
+// link writes what gitrepository-layout(5) asks of a worktree. Its HEAD has yet to be set.
+func (r *Repo) link(path, gitDir, common string) error {
+	err := errors.Join(os.MkdirAll(path, 0o777), os.MkdirAll(gitDir, 0o777))
+	head := "ref: refs/heads/machine-unborn"
+	if err == nil && Exists(filepath.Join(r.common, "reftable")) {
+		head, err = "ref: refs/heads/.invalid", os.Mkdir(filepath.Join(gitDir, "reftable"), 0o777)
+	}
+	if err != nil {
+		return err
+	}
+	return errors.Join(
+		os.WriteFile(filepath.Join(gitDir, "commondir"), []byte(common+"\n"), 0o666),
+		os.WriteFile(filepath.Join(gitDir, "HEAD"), []byte(head+"\n"), 0o666),
+		point(path, gitDir))
+}
+
+// point makes a checkout and its git folder name each other.
+func point(path, gitDir string) error {
+	return errors.Join(
+		os.WriteFile(filepath.Join(gitDir, "gitdir"), []byte(filepath.Join(path, ".git")+"\n"), 0o666),
+		os.WriteFile(filepath.Join(path, ".git"), []byte("gitdir: "+gitDir+"\n"), 0o666))
 }
 
 // Unlisted opens one, or gives nil if r has none there. Commands that write keep lock open.

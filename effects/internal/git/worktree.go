@@ -12,7 +12,8 @@ import (
 
 type worktree struct {
 	path, branch string
-	unfinished   bool // git was killed while it made it
+	unfinished   bool   // git was killed while it made it
+	record       string // its git folder, if git does not list it
 }
 
 // worktrees lists the registered checkouts. Call it only with the repository locked.
@@ -28,7 +29,11 @@ func (r *Repo) worktrees(ctx context.Context) ([]worktree, error) {
 			list[len(list)-1].unfinished = true
 		}
 	}
-	return list, err
+	if err != nil {
+		return nil, err
+	}
+	more, err := r.unregistered(ctx)
+	return append(list, more...), err
 }
 
 // checkoutOf returns the folder in which branch is checked out, or "".
@@ -54,11 +59,17 @@ func (r *Repo) CheckoutOf(ctx context.Context, branch string) (dir string, err e
 	return dir, err
 }
 
-// forget drops the registration of a worktree whose folder is gone.
+// forget removes a worktree, or what is left of it.
 func (r *Repo) forget(ctx context.Context, path string) error {
 	list, err := r.worktrees(ctx)
-	if err != nil || !slices.ContainsFunc(list, func(w worktree) bool { return w.path == path }) {
+	i := slices.IndexFunc(list, func(w worktree) bool { return w.path == path })
+	if err != nil || i < 0 {
 		return err
+	} else if list[i].record != "" {
+		if err := RemoveAll(path); err != nil {
+			return err
+		}
+		return RemoveAll(list[i].record)
 	}
 	return r.write(ctx, "worktree", "remove", "--force", "--force", path)
 }
@@ -97,9 +108,9 @@ func (r *Repo) AddWorktree(ctx context.Context, w Worktree) error {
 			return err
 		}
 		args := []string{"worktree", "add", "-q", "--", w.Path, w.Branch}
+		var base string
 		if tip == "" {
-			base, err := r.newBranchBase(ctx, w)
-			if err != nil {
+			if base, err = r.newBranchBase(ctx, w); err != nil {
 				return err
 			}
 			args = []string{"worktree", "add", "-q", "--no-track", "-b", w.Branch, "--", w.Path, base}
@@ -117,6 +128,9 @@ func (r *Repo) AddWorktree(ctx context.Context, w Worktree) error {
 		os.Remove(w.Path) // It is absent or empty.
 		if err := errors.Join(r.forget(ctx, w.Path), r.exclude(w.Path)); err != nil {
 			return err
+		}
+		if !r.canRegister() {
+			return r.addUnregisteredBranch(ctx, w, tip, base)
 		}
 		return r.write(ctx, args...)
 	})
@@ -175,13 +189,17 @@ func (r *Repo) ownWorktree(ctx context.Context, path, branch string) (*Repo, err
 		return nil, foreign
 	}
 	if err != nil || !slices.ContainsFunc(list, func(w worktree) bool { return w.path == path }) {
-		moved := slices.ContainsFunc(list, func(w worktree) bool {
+		moved := slices.IndexFunc(list, func(w worktree) bool {
 			return w.branch == branch && (w.path == path || !Exists(w.path))
 		})
-		if !moved {
+		if moved < 0 {
 			return nil, foreign
+		} else if record := list[moved].record; record != "" {
+			err = point(path, record)
+		} else {
+			err = r.write(ctx, "worktree", "repair", path)
 		}
-		if err := r.write(ctx, "worktree", "repair", path); err != nil {
+		if err != nil {
 			return nil, err
 		}
 		if w, err = r.open(ctx, path); err != nil {

@@ -83,7 +83,7 @@ func (c *Checkout) restore(ctx context.Context, rev string) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := errors.Join(c.remove(), c.origin.AddUnlisted(ctx, c.path, c.gitDir())); err != nil {
+		if err := errors.Join(c.remove(), c.origin.AddUnlisted(c.path, c.gitDir())); err != nil {
 			return err
 		}
 		if c.Repo = c.origin.Unlisted(c.path, c.gitDir(), c.Lock); c.Repo == nil {

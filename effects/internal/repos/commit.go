@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/machine/machine/effects/internal/git"
 	"github.com/machine/machine/effects/internal/intent"
@@ -13,16 +14,17 @@ import (
 )
 
 type commitArgs struct {
-	Dir     string       `json:"dir"`
-	Tree    string       `json:"tree"`
-	Message string       `json:"message"`
-	Branch  string       `json:"branch"`
-	Ignore  git.Paths    `json:"ignore"`
-	Tidy    string       `json:"tidy"`
-	History string       `json:"history"`
-	Insist  bool         `json:"insist"`
-	Made    string       `json:"made"`
-	Timeout proc.Timeout `json:"timeout"`
+	Dir      string       `json:"dir"`
+	Tree     string       `json:"tree"`
+	Message  string       `json:"message"`
+	Branch   string       `json:"branch"`
+	Ignore   git.Paths    `json:"ignore"`
+	Tidy     string       `json:"tidy"`
+	History  string       `json:"history"`
+	Insist   bool         `json:"insist"`
+	Made     string       `json:"made"`
+	Deferred bool         `json:"deferred"`
+	Timeout  proc.Timeout `json:"timeout"`
 }
 
 type commitResult struct {
@@ -34,6 +36,7 @@ type commitResult struct {
 	Commits  []string `json:"commits,omitempty"`
 	Strays   string   `json:"strays,omitempty"`
 	Unhooked bool     `json:"unhooked,omitempty"`
+	Deferred bool     `json:"deferred,omitempty"`
 }
 
 // A committer carries out one git.commit effect.
@@ -42,6 +45,8 @@ type committer struct {
 	req   machine.Request
 	repo  *git.Repo
 	hooks []git.Hook
+	// withheld says that there are hooks, which the caller has turned off.
+	withheld bool
 
 	head, base string       // base is the id of Tidy, or ""
 	commits    []git.Commit // between them
@@ -68,7 +73,7 @@ func (c *committer) survey(ctx context.Context) (err error) {
 		c.Tree, err = c.repo.Tree(ctx, c.Tree)
 	}
 	if err == nil {
-		c.hooks, err = c.repo.Hooks(ctx, "pre-commit", "prepare-commit-msg", "commit-msg")
+		c.hooks, c.withheld, err = c.repo.HooksHere(ctx, "pre-commit", "prepare-commit-msg", "commit-msg")
 	}
 	if err == nil {
 		c.head, err = c.repo.Commit(ctx, "HEAD")
@@ -119,10 +124,20 @@ func (c *committer) commit(ctx context.Context) (out commitResult, err error) {
 			return out, err
 		}
 	}
-	if out.Commit, out.Replaced = d.ID, d.replaced; d.ID == "" {
-		if d.Message, err = c.runHooks(ctx, d); err != nil {
+	owed := c.Deferred && d.ID != "" && d.ID == c.Made && len(c.commits) > 0
+	if owed {
+		last := c.commits[len(c.commits)-1]
+		d.Commit, d.source = last, []string{"message"}
+	}
+	if out.Deferred = c.withheld && (d.ID == "" || owed); d.ID == "" || owed {
+		message, err := c.runHooks(ctx, d)
+		if err != nil {
 			return commitResult{}, err
+		} else if strings.TrimSpace(message) != strings.TrimSpace(d.Message) {
+			d.ID, d.Message = "", message
 		}
+	}
+	if out.Commit, out.Replaced = d.ID, d.replaced; d.ID == "" {
 		if out.Commit, err = c.repo.NewCommit(ctx, d.Commit); err != nil {
 			return out, err
 		}
@@ -155,8 +170,8 @@ func (c *committer) list(ctx context.Context, out *commitResult) error {
 			each = append(each, earlierWork{commit.Parents[0], commit.Tree})
 		}
 		out.Commits = append(out.Commits, fmt.Sprintf("%.12s %s", commit.ID, commit.Message))
-		ours := commit.ID == c.Made || commit.ID == out.Made
-		out.Unhooked = out.Unhooked || !ours && (signs || len(c.hooks) > 0)
+		ours := commit.ID == c.Made && !c.Deferred || commit.ID == out.Made
+		out.Unhooked = out.Unhooked || !ours && (signs || len(c.hooks) > 0 || c.withheld)
 	}
 	strays, err := vanished(ctx, c.repo, each, c.Tree)
 	out.Strays = listPaths(strays).Text

@@ -24,7 +24,7 @@ type Repo struct {
 // Find looks upwards from an absolute path, which need not exist.
 func Find(path string) (Repo, error) {
 	for top := path; ; top = filepath.Dir(top) {
-		if exists(filepath.Join(top, ".git")) {
+		if hasGit(top) {
 			return at(top)
 		} else if exists(filepath.Join(top, "worktrees")) && isBare(top) && !exists(filepath.Join(path, spec.Folder)) {
 			return Repo{Main: standIn(top), Common: top, Bare: true, NoCheckout: true}, nil
@@ -32,6 +32,26 @@ func Find(path string) (Repo, error) {
 			return Repo{}, nil
 		}
 	}
+}
+
+// hasGit passes over an empty .git, as git does. A sandbox puts one in each folder that it opens.
+func hasGit(top string) bool {
+	info, err := os.Stat(filepath.Join(top, ".git"))
+	if err == nil && info.IsDir() {
+		return exists(filepath.Join(top, ".git", "HEAD"))
+	}
+	return exists(filepath.Join(top, ".git"))
+}
+
+// records lists the git folders of the worktrees: git's own, and those that effects keep where git's are read-only.
+func records(common string) (paths []string) {
+	for _, dir := range []string{filepath.Join(common, "worktrees"), filepath.Join(common, "machine-git", "worktrees")} {
+		entries, _ := os.ReadDir(dir) // no folder, no worktrees
+		for _, entry := range entries {
+			paths = append(paths, filepath.Join(dir, entry.Name()))
+		}
+	}
+	return paths
 }
 
 func at(top string) (Repo, error) {
@@ -74,9 +94,13 @@ func at(top string) (Repo, error) {
 func newOwner(top, oldRecord string) Repo {
 	for dir := filepath.Dir(top); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		for _, main := range []string{dir, strings.TrimSuffix(dir, filepath.Ext(dir))} {
-			record := filepath.Join(main, ".git", "worktrees", filepath.Base(oldRecord))
-			if linked := readPath(record, "gitdir", ""); linked != "" && record != oldRecord && pointer(filepath.Dir(linked)) != record {
-				return Repo{Main: main, Common: filepath.Join(main, ".git")}
+			for _, record := range records(filepath.Join(main, ".git")) {
+				if filepath.Base(record) != filepath.Base(oldRecord) || record == oldRecord {
+					continue
+				}
+				if linked := readPath(record, "gitdir", ""); linked != "" && pointer(filepath.Dir(linked)) != record {
+					return Repo{Main: main, Common: filepath.Join(main, ".git")}
+				}
 			}
 		}
 	}

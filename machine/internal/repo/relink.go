@@ -44,9 +44,8 @@ func (r Repo) Relink(m Move) (followed Followed, err error) {
 	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err != nil {
 		return followed, err
 	}
-	records, _ := os.ReadDir(filepath.Join(r.Common, "worktrees")) // no folder, no worktrees
-	for _, entry := range records {
-		w := worktree{record: filepath.Join(r.Common, "worktrees", entry.Name())}
+	for _, record := range records(r.Common) {
+		w := worktree{record: record}
 		if link := readPath(w.record, "gitdir", ""); link != "" {
 			w.path = filepath.Dir(link)
 			rename, err := w.follow(m, r.Main, &followed.Notes)

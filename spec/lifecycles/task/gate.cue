@@ -48,6 +48,7 @@ states: landing: {
 				"! Its record would publish lines that only an earlier proof had, in \(bind.out.vanished). " +
 				"To leave them out: machine step \(run.id) afresh"
 			},
+			if forecast.deferred != _|_ {"! The commit hooks have not run. They run on approval, and may send it back."},
 			if vars.foreign != "" {
 				"! It replaces what someone else pushed. To compare: git diff \(vars.foreign) \(vars.commit)"
 			},
@@ -113,6 +114,39 @@ states: landing: {
 			}
 		}
 		on: [string]: tentative: true
+	}
+
+	// A worker's harness may turn the commit hooks off. Then they run now, before anything lands.
+	do: hooks: {
+		effect: "git.commit"
+		when:   vars.forecast.deferred != _|_
+		with: {
+			dir:      _worktree
+			branch:   _branch
+			tree:     vars.evidence[vars.proved].tree
+			tidy:     _binding.base
+			ignore:   _binding.ignore
+			history:  settings.history
+			message:  vars.forecast.message
+			made:     vars.commit
+			deferred: true
+			timeout:  settings.timeout
+		}
+		then: [{
+			when: hooks.out.problem != ""
+			to:   "reworking"
+			set: note: "A commit hook turned the work down: \(hooks.out.problem)"
+			refuse: "not landed: \(hooks.out.problem)"
+		}, {
+			when: hooks.out.deferred != _|_
+			deny: "the commit hooks must run, and this environment turns them off with core.hooksPath; " +
+				"a person can run `machine step \(run.id)` in one that does not"
+		}, {
+			when: hooks.out.commit != vars.commit
+			to:   "committing"
+			set: forecast: {made: hooks.out.commit, message: hooks.out.message, merge: "", conflicts: ""}
+			refuse: "not landed: a commit hook changed the message; look at it, and approve again"
+		}]
 	}
 	next: _approved
 }
