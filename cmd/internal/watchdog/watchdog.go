@@ -27,11 +27,11 @@ func limitMemory() {
 }
 
 // heapLimit is lower under `ulimit -v`, so that we can refuse before an allocation fails.
-// It is a third of the room, since a value that doubles next asks for as much as all before it.
+// It is under half of the room, since a value that doubles next asks for as much as all before it.
 func heapLimit() int64 {
 	const reserved = 850 << 20 // by Go and SQLite, before any work is done
 	space := int64(min(ulimit(syscall.RLIMIT_AS), 4<<30))
-	return min(max((space-reserved)/3, 32<<20), usualHeapLimit)
+	return min(max((space-reserved)*2/5, 32<<20), usualHeapLimit)
 }
 
 // timeLimit counts processor time, so that a busy computer does not reach it. It is lower under `ulimit -t`.
