@@ -3,12 +3,13 @@ VERSION     ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo 
 FUZZTIME    ?= 20s
 PLATFORMS   := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 API         := cmd/internal/tools/apicheck/released.txt
+CLIENTS     := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0 opencode-ai@1.19.5
 CONCURRENT  := ./cmd/internal/app ./machine ./effects/internal/checks ./effects/internal/commands
 
 # Everything is tested as it ships. Only the race detector needs cgo.
 export CGO_ENABLED := 0
 
-.PHONY: build install demo test race cover mutate fuzz lint fmt generate bench soak dist clean
+.PHONY: build install demo test live race cover mutate fuzz lint fmt generate bench soak dist clean
 
 build:
 	go build -o .build/machine ./cmd/machine
@@ -21,6 +22,12 @@ demo: build
 
 test: race
 	go test -timeout 80m ./...
+
+live:
+	npm install --prefix .build/live --ignore-scripts --no-audit --no-fund --no-update-notifier $(CLIENTS)
+	test -d .build/live/env || ! command -v micromamba >/dev/null || \
+		micromamba create -qy -p "$$PWD/.build/live/env" -c conda-forge 'nodejs>=22' bubblewrap socat ripgrep
+	go test ./testscript/live -count 1 -timeout 1h -v -run '$(ONLY)' -clients "$$PWD/.build/live" $(if $(RECORD),-record)
 
 race:
 	@command -v "$$(go env CC)" >/dev/null || { echo 'skip race: the detector needs a C compiler'; exit 0; }; \

@@ -3,6 +3,7 @@ package testscript
 import (
 	"errors"
 	"flag"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -26,6 +27,16 @@ func (s *scenario) commands() map[string]command {
 		"replace":      cmdReplace,
 		"scrub":        s.cmdScrub,
 	}
+}
+
+// condition is what scenarios can ask beyond the testscript language.
+func condition(text string) (bool, error) {
+	path, known := strings.CutPrefix(text, "exists:")
+	if !known || !filepath.IsAbs(path) {
+		return false, fmt.Errorf("unknown condition %q", text)
+	}
+	_, absent := os.Stat(path)
+	return absent == nil, nil
 }
 
 // parseFlags returns the arguments that follow the flags, of which there must be some.

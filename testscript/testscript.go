@@ -93,6 +93,7 @@ func (r Runner) Run(file string) Result {
 	params := script.Params{
 		Setup:              s.setup,
 		Cmds:               s.commands(),
+		Condition:          condition,
 		UpdateScripts:      r.Update,
 		RequireUniqueNames: true,
 		TestWork:           r.Keep,

@@ -19,6 +19,8 @@ func flagsFirst(node *kong.Node, args []string) []string {
 			return slices.Concat(front, []string{arg}, rest, args[i+1:])
 		case command >= 0 && rest == nil:
 			front, node = append(front, arg), node.Children[command]
+		case node.Name == "launch" && !strings.HasPrefix(arg, "-"):
+			return slices.Concat(front, []string{"--"}, args[i:]) // the rest is the client's
 		case arg == "-" || !strings.HasPrefix(arg, "-"):
 			rest = append(rest, arg)
 		case !takesValue(node, arg):

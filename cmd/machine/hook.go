@@ -12,11 +12,11 @@ import (
 const maxEventSize = 16 << 20
 
 type hookCmd struct {
-	Harness string `arg:"" enum:"claude,codex,gemini" help:"One of claude, codex and gemini."`
+	Harness string `arg:"" enum:"claude,codex,gemini,opencode" help:"One of claude, codex, gemini and opencode."`
 }
 
 func (hookCmd) Help() string {
-	return `A coding agent's harness calls this, once machine init --harness has set it up. It reads one event on stdin and answers in that harness's form. It exits 2, which blocks, only for a tool call that it cannot read.
+	return `A coding agent's harness calls this, once machine init --harness has set it up. It reads one event on stdin and answers in that harness's form. It exits 2, which blocks, only for a tool call that it cannot read while a run is under way or required.
 
 Example:
 

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/machine/machine/cmd/internal/app"
+	"github.com/machine/machine/cmd/internal/harness"
 	"github.com/machine/machine/cmd/internal/watchdog"
 	"github.com/machine/machine/effects"
 	"github.com/machine/machine/machine"
@@ -47,8 +48,11 @@ type cli struct {
 	Init    initCmd    `cmd:"" group:"Specs" help:"Write a starter lifecycle, or set up a coding agent."`
 	Migrate migrateCmd `cmd:"" group:"Specs" help:"Move a paused run to the current spec."`
 
-	Hook  hookCmd  `cmd:"" group:"Agents" help:"Answer one event of a coding agent's harness."`
-	Skill skillCmd `cmd:"" group:"Agents" help:"Print a SKILL.md for a lifecycle."`
+	Launch launchCmd `cmd:"" group:"Agents" help:"Start a coding agent with what a task needs, and no more."`
+	Doctor doctorCmd `cmd:"" group:"Agents" help:"Check that a task can run here, and with each agent."`
+	Mcp    mcpCmd    `cmd:"" group:"Agents" help:"Serve runs to an agent that has no shell."`
+	Hook   hookCmd   `cmd:"" group:"Agents" help:"Answer one event of a coding agent's harness."`
+	Skill  skillCmd  `cmd:"" group:"Agents" help:"Print a SKILL.md for a lifecycle."`
 
 	Completion completionCmd `cmd:"" help:"Print a completion script for a shell."`
 	Complete   completeCmd   `cmd:"" hidden:""`
@@ -65,7 +69,7 @@ func main() {
 func run(args []string) int {
 	var stored atomic.Bool
 	c := &console{ctx: newInterruptible(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, json: slices.Contains(args, "--json"),
-		App: app.App{Getenv: os.Getenv, Stored: func() { stored.Store(true) }}}
+		App: app.App{Getenv: getenv, Words: args, Stored: func() { stored.Store(true) }}}
 	c.Warn, c.Queued = c.warn, c.queued
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		c.Progress = c.stderr
@@ -83,6 +87,14 @@ func run(args []string) int {
 	}
 	c.enter("")
 	return c.exit(c.dispatch(args))
+}
+
+// getenv also finds a variable of ours that drive has passed through a harness under another name.
+func getenv(name string) string {
+	if !strings.HasPrefix(name, "MACHINE_") {
+		return os.Getenv(name)
+	}
+	return cmp.Or(os.Getenv(name), os.Getenv(harness.Passed+name))
 }
 
 // enter makes dir, if one is given, the folder of the process and of its use cases.

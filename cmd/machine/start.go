@@ -20,5 +20,6 @@ func (cmd startCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
+	defer c.beat()()
 	return c.reply(c.Start(c.ctx, cmd.Lifecycle, cmd.ID, data))
 }

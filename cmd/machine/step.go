@@ -28,6 +28,7 @@ func (cmd stepCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
+	defer c.beat()()
 	return c.reply(c.Step(c.ctx, run, event, data, cmd.Seq))
 }
 

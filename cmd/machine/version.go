@@ -14,10 +14,12 @@ func (versionCmd) Help() string {
 	machine version --json`
 }
 
-func (versionCmd) Run(c *console) error {
+func (versionCmd) Run(c *console) error { return c.show(version(), nil) }
+
+func version() view.Version {
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
 		info = &debug.BuildInfo{Main: debug.Module{Version: "unknown"}}
 	}
-	return c.show(view.Version{Version: info.Main.Version, Go: info.GoVersion}, nil)
+	return view.Version{Version: info.Main.Version, Go: info.GoVersion}
 }

@@ -72,7 +72,9 @@ Commit: {
 			{
 				to: #commit.done
 				set: commit: do.commit.out.commit
-				say: [if do.commit.out.deferred != _|_ && !#commit.forecast {"the commit hooks are turned off here, and have not run"}]
+				say: [if do.commit.out.deferred != _|_ && !#commit.forecast {
+					"the commit hooks are turned off here, and have not run"
+				}]
 				if #commit.forecast {
 					set: forecast: {
 						message:   do.commit.out.message

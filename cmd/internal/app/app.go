@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/machine/machine/cmd/internal/caller"
 	"github.com/machine/machine/effects"
 	"github.com/machine/machine/machine"
 	"github.com/machine/machine/spec"
@@ -22,6 +23,10 @@ import (
 type App struct {
 	Dir    string              // absolute, with its links resolved
 	Getenv func(string) string // the environment of the one who asks
+	// Words is the command as it was given, by which a hook may have announced who gives it.
+	Words []string
+	// Caller is the conversation, if the front end is told.
+	Caller string
 	// Progress is a terminal on which to show running commands, or nil.
 	Progress io.Writer
 	// Stored, if set, is told of each entry that is added to a journal.
@@ -32,17 +37,8 @@ type App struct {
 	Queued func(run string, ahead []string)
 }
 
-// harnessVariables hold the id of a coding agent's conversation.
-var harnessVariables = []string{"CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "GEMINI_SESSION_ID"}
-
-// CallerVariables lists those that can name a conversation, the strongest first.
-func CallerVariables() []string { return append([]string{"MACHINE_OWNER"}, harnessVariables...) }
-
-func (a App) caller() (id string) {
-	for _, name := range CallerVariables() {
-		id = cmp.Or(id, a.Getenv(name))
-	}
-	return id
+func (a App) caller(place machine.Place) string {
+	return cmp.Or(a.Getenv(caller.Override), a.Caller, caller.Find(a.Getenv, place.State, a.Words))
 }
 
 // Clock stands still at MACHINE_NOW, if that is set.
@@ -85,7 +81,7 @@ func withRuntime[T any](a App, f func(*machine.Runtime) (T, error)) (result T, e
 	if err != nil {
 		return result, err
 	}
-	r, err := a.open(place, a.caller())
+	r, err := a.open(place, a.caller(place))
 	if err != nil {
 		return result, err
 	}
@@ -93,13 +89,13 @@ func withRuntime[T any](a App, f func(*machine.Runtime) (T, error)) (result T, e
 	return f(r)
 }
 
-func (a App) open(place machine.Place, caller string) (*machine.Runtime, error) {
+func (a App) open(place machine.Place, conversation string) (*machine.Runtime, error) {
 	now, err := a.Clock()
 	if err != nil {
 		return nil, err
 	}
 	opts := machine.Options{
-		Handlers: effects.Handlers(), Now: now, Caller: caller, CallerVariables: CallerVariables(),
+		Handlers: effects.Handlers(), Now: now, Caller: conversation, CallerVariables: caller.Variables(),
 		Progress: a.Progress, Kept: a.Stored, Notify: a.notify, Queued: a.Queued,
 	}
 	if file := a.Getenv("MACHINE_TRACE"); file != "" {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/machine/machine/cmd/internal/harness"
 	"github.com/machine/machine/cmd/internal/view"
 	"github.com/machine/machine/machine"
 )
@@ -63,12 +64,15 @@ func (a App) authorize(ctx context.Context, d *Decision, by Authority) (machine.
 }
 
 func (a App) refuseAgents(command string) error {
-	for _, name := range append([]string{"MACHINE_RUN", "CLAUDE_CODE_CHILD_SESSION", "GEMINI_CLI"}, harnessVariables...) {
-		if a.Getenv(name) != "" {
-			return refused(askPerson(command), "this needs a person, and %s shows that an agent or a worker is asking", name)
-		}
+	sign := ""
+	if a.Getenv("MACHINE_RUN") != "" {
+		sign = "MACHINE_RUN"
+	} else if around := harness.Around(a.Getenv); len(around) > 0 {
+		sign = around[0].Sign(a.Getenv)
+	} else {
+		return nil
 	}
-	return nil
+	return refused(askPerson(command), "this needs a person, and %s shows that an agent or a worker is asking", sign)
 }
 
 func askPerson(command string) string {

@@ -20,15 +20,27 @@ const governed = "task"
 
 // InitPolicy writes a policy that suits the project, and tries it once. One that fails is kept, to be edited.
 func (a App) InitPolicy(ctx context.Context) (*view.Policy, error) {
+	return a.initPolicy(ctx, func(text string) string { return text })
+}
+
+// policyFile names the project's policy or its own copy of the lifecycle, or gives "".
+func policyFile(root string) string {
+	for _, name := range []string{governed, governed + ".cue"} {
+		if _, err := os.Lstat(filepath.Join(root, spec.Folder, name)); err == nil {
+			return filepath.Join(root, spec.Folder, name)
+		}
+	}
+	return ""
+}
+
+func (a App) initPolicy(ctx context.Context, finish func(text string) string) (*view.Policy, error) {
 	root, err := a.root()
 	if err != nil {
 		return nil, err
 	}
 	dir := filepath.Join(root, spec.Folder)
-	for _, name := range []string{governed, governed + ".cue"} {
-		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
-			return nil, a.taken(filepath.Join(dir, name))
-		}
+	if file := policyFile(root); file != "" {
+		return nil, a.taken(file)
 	}
 	if _, err := os.Lstat(filepath.Join(root, ".git")); err != nil {
 		return nil, Invalid("%s is not in a git repository, which a task needs", root)
@@ -65,7 +77,7 @@ func (a App) InitPolicy(ctx context.Context) (*view.Policy, error) {
 	for _, pair := range pairs {
 		types = append(types, pair.Key)
 	}
-	files, err := a.create(dir, []spec.File{{Name: governed + ".cue", Text: found.Text(types, defaults.Protected, defaults.Carry)}}, "")
+	files, err := a.create(dir, []spec.File{{Name: governed + ".cue", Text: finish(found.Text(types, defaults.Protected, defaults.Carry))}}, "")
 	if err != nil {
 		return nil, err
 	}
@@ -84,8 +96,7 @@ func (a App) tryPolicy(ctx context.Context, place machine.Place, out *view.Polic
 	if err != nil {
 		return fmt.Errorf("try the policy on the last commit: %w", err)
 	}
-	// A task tolerates tests that fail by name.
-	if out.Trial = t; t.OK || t.Outcome == "failed" && t.Tests.Failed > 0 && t.Tests.Passed > 0 {
+	if out.Trial = t; t.Fit() {
 		return nil
 	}
 	return refused("it ran on the last commit, in a clean checkout; edit "+out.Files[0]+" until its setup and oracle work there",

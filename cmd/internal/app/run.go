@@ -20,6 +20,7 @@ func (a App) Start(ctx context.Context, lifecycle, id string, data json.RawMessa
 			return nil, err
 		}
 		report, err := r.Start(ctx, machine.Launch{Spec: sp, Run: id, Data: data})
+		err = a.blameSandbox(err)
 		return show(r, report, err), err
 	})
 }
@@ -34,6 +35,7 @@ func (a App) Step(ctx context.Context, run, event string, data json.RawMessage, 
 	}
 	return withRuntime(a, func(r *machine.Runtime) (*view.Run, error) {
 		report, err := r.Send(ctx, machine.Command{Run: run, Input: in, Seq: seq})
+		err = a.blameSandbox(err)
 		return show(r, report, err), err
 	})
 }

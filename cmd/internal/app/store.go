@@ -31,7 +31,7 @@ func (a App) Store() (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.OpenStore(place, a.caller())
+	return a.OpenStore(place, a.caller(place))
 }
 
 // OpenStore opens that of a place, for the commands of a conversation.

@@ -9,7 +9,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/machine/machine/cmd/internal/app"
+	"github.com/machine/machine/cmd/internal/caller"
+	"github.com/machine/machine/cmd/internal/harness"
 	"github.com/machine/machine/cmd/internal/view"
 	"github.com/machine/machine/effects"
 	"github.com/machine/machine/machine"
@@ -120,13 +121,16 @@ func (d *driver) work(ctx context.Context, lock *os.File) (exit int, err error) 
 	}
 	dir = machine.Request{Dir: d.Dir}.Path(dir)
 	env := []string{"MACHINE_RUN=" + d.Run, "MACHINE_STAGE=" + d.Stage}
-	// A worker is not the conversation that drives it.
-	for _, name := range app.CallerVariables() {
-		env = append(env, name+"=")
-	}
 	// The worker must find this program and this store from its own folder.
 	if there, err := machine.Locate(dir, ""); err != nil || there.State != d.store.Place.State || d.app.Getenv("MACHINE_STATE") != "" {
 		env = append(env, "MACHINE_STATE="+d.store.Place.State)
+	}
+	for _, entry := range env {
+		env = append(env, harness.Passed+entry)
+	}
+	// A worker is not the conversation that drives it.
+	for _, name := range caller.Variables() {
+		env = append(env, name+"=")
 	}
 	if self, err := os.Executable(); err == nil {
 		env = append(env, "PATH="+d.app.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(self))

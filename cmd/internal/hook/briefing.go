@@ -19,7 +19,9 @@ const (
 func (k *hook) briefing() string {
 	here := physical(k.Dir)
 	runs := slices.DeleteFunc(k.unfinished(), func(r *run) bool { return !r.own && !(within(r.dir(), here) && r.inWorktree()) })
-	if len(runs) == 0 {
+	if len(runs) == 0 && k.startLine() != "" {
+		return "In this project, edits, commits and pushes need a run of machine. Reading is free. " + k.howToStart()
+	} else if len(runs) == 0 {
 		return ""
 	}
 	return describe("machine holds the state of your work. `machine status RUN` shows all of it.", runs)

@@ -14,20 +14,23 @@ import (
 
 // An event is the part of a hook's input that we read. Harnesses add fields freely.
 type event struct {
-	Name      string          `json:"hook_event_name"`
-	Session   string          `json:"session_id"`
-	Agent     string          `json:"agent_id"` // in a subagent
-	Dir       string          `json:"cwd"`
-	Tool      string          `json:"tool_name"`
-	ToolInput json.RawMessage `json:"tool_input"`
-	Prolonged bool            `json:"stop_hook_active"`
-	Message   string          `json:"last_assistant_message"`
-	Response  string          `json:"prompt_response"`
+	Name       string           `json:"hook_event_name"`
+	Session    string           `json:"session_id"`
+	Agent      string           `json:"agent_id"` // in a subagent
+	Dir        string           `json:"cwd"`
+	Tool       string           `json:"tool_name"`
+	ToolInput  json.RawMessage  `json:"tool_input"`
+	Prolonged  bool             `json:"stop_hook_active"`
+	Message    string           `json:"last_assistant_message"`
+	Response   string           `json:"prompt_response"`
+	Background []backgroundTask `json:"background_tasks"`
 
 	kind  harness.Kind
 	use   harness.Use
 	input toolInput
 }
+
+type backgroundTask struct{ Type, Status string }
 
 type toolInput struct {
 	File     string `json:"file_path"`
@@ -36,9 +39,18 @@ type toolInput struct {
 	Command  string `json:"command"`
 	Dir      string `json:"dir_path"`
 	Message  string `json:"message"`
+
+	// OpenCode's names.
+	FilePath string `json:"filePath"`
+	Patch    string `json:"patchText"`
+	Workdir  string `json:"workdir"`
+
+	// Of our MCP tools.
+	Lifecycle string `json:"lifecycle"`
+	Run       string `json:"run"`
 }
 
-func (in toolInput) file() string { return cmp.Or(in.File, in.Notebook, in.Path) }
+func (in toolInput) file() string { return cmp.Or(in.File, in.FilePath, in.Notebook, in.Path, in.Dir) }
 
 // lastWords is what the agent ends its turn with.
 func (e event) lastWords() string { return cmp.Or(e.input.Message, e.Message, e.Response) }
@@ -54,7 +66,10 @@ func decode(h harness.Harness, input []byte) (e event, err error) {
 	}
 	s := h.Subscription(e.Name)
 	if e.kind, e.use = s.Kind, s.Use(e.Tool); e.use != 0 && e.use != harness.Asks {
-		if err := json.Unmarshal(e.ToolInput, &e.input); err != nil {
+		// Copilot reads Claude Code's settings, and gives an edit as the text of a patch.
+		if json.Unmarshal(e.ToolInput, &e.input.Patch) == nil && patchedFiles(e.input.Patch) != nil {
+			e.use = harness.Patches
+		} else if err := json.Unmarshal(e.ToolInput, &e.input); err != nil {
 			return e, fmt.Errorf("cannot read the input of %s: %w", e.Tool, err)
 		}
 	}
@@ -75,7 +90,7 @@ func guess(h harness.Harness, input []byte) harness.Kind {
 	return harness.BeforeTool
 }
 
-// patchedFiles lists the files that a Codex patch adds, changes, deletes or moves to.
+// patchedFiles lists the files that a patch adds, changes, deletes or moves to.
 func patchedFiles(patch string) []string {
 	var files []string
 	updating := false

@@ -155,35 +155,8 @@ func expand(path string) []string {
 	return names
 }
 
-// shellFiles judges the files that redirections and a few well-known programs name.
+// shellFiles judges the files that a command names.
 func (g guard) shellFiles(c shell.Command) string {
-	changed, read, patched, operands := c.Writes, c.Reads, []string(nil), c.Operands()
-	switch c.Name {
-	case "apply_patch":
-		patched = patchedFiles(strings.Join(append(operands, c.Input), "\n"))
-	case "rm", "mv", "tee", "truncate", "touch":
-		changed = append(changed, operands...)
-	case "cp":
-		changed = append(changed, operands[max(0, len(operands)-1):]...)
-	case "cat", "head", "tail", "less", "more", "nl", "bat":
-		read = append(read, operands...)
-	case "grep", "rg", "sed", "awk":
-		files := operands[min(1, len(operands)):] // the first is a pattern or a program
-		if read = append(read, files...); c.Is("sed -i|-i.*|--in-place*", nil) {
-			changed = append(changed, files...)
-		}
-	}
-	known := func(words []string) (paths []string) {
-		for _, word := range words {
-			if path := c.Path(word); !strings.Contains(path, shell.Unknown) {
-				paths = append(paths, path)
-			}
-		}
-		return paths
-	}
-	var existing []string
-	for _, path := range known(read) {
-		existing = append(existing, expand(path)...)
-	}
-	return cmp.Or(eachPath(known(patched), g.write), eachPath(known(changed), g.protected), eachPath(existing, g.read))
+	files := filesOf(c)
+	return cmp.Or(eachPath(files.patched, g.write), eachPath(files.changed, g.protected), eachPath(files.read, g.read))
 }

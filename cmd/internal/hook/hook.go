@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/machine/machine/cmd/internal/app"
+	"github.com/machine/machine/cmd/internal/caller"
 	"github.com/machine/machine/cmd/internal/harness"
 	"github.com/machine/machine/cmd/internal/hook/shell"
 	"github.com/machine/machine/machine"
@@ -24,6 +25,7 @@ type Answer struct {
 type hook struct {
 	event
 	app      app.App
+	harness  harness.Harness
 	ctx      context.Context
 	now      time.Time
 	commands []shell.Command // of a shell tool
@@ -31,36 +33,38 @@ type hook struct {
 	warnings []string
 }
 
-// Handle answers one event. The only error is a tool call that cannot be read, which
-// the caller must block. Any other fault is a warning, and holds no agent back.
+// Handle answers one event. The only error is a tool call that cannot be read and may be forbidden,
+// which the caller must block. Any other fault is a warning, and holds no agent back.
 func Handle(ctx context.Context, a app.App, h harness.Harness, input []byte) (Answer, error) {
 	now, err := a.Clock()
 	if err != nil {
 		return Answer{Warnings: []string{err.Error()}}, nil
 	}
 	e, err := decode(h, input)
-	if err != nil && e.kind == harness.BeforeTool {
-		return Answer{}, err
-	}
-	k := &hook{event: e, app: a, ctx: ctx, now: now()}
+	k := &hook{event: e, app: a, harness: h, ctx: ctx, now: now()}
+	defer k.close()
 	var v verdict
-	if err != nil {
+	switch {
+	case err != nil && e.kind == harness.BeforeTool:
+		if k.openStores(); k.unfinished() != nil || k.startLine() != "" {
+			return Answer{}, err
+		}
+	case err != nil:
 		k.warn(err)
-	} else if e.kind != harness.Ignored && (e.kind != harness.BeforeTool || e.use != 0) {
-		v = k.judge(h)
+	case e.kind != harness.Ignored && (e.kind != harness.BeforeTool || e.use != 0):
+		v = k.judge()
 	}
 	return Answer{encode(h, e, v, k.warnings), k.warnings}, nil
 }
 
-func (k *hook) judge(h harness.Harness) verdict {
+func (k *hook) judge() verdict {
 	defer func() {
 		// A panic exits 2, which a harness takes for a block, and would for ever.
 		if cause := recover(); cause != nil {
 			k.warn(fmt.Errorf("internal error: %v", cause))
 		}
 	}()
-	defer k.close()
-	k.openStores(h)
+	k.openStores()
 	switch {
 	case k.kind == harness.Starting:
 		return verdict{context: k.briefing()}
@@ -74,16 +78,19 @@ func (k *hook) judge(h harness.Harness) verdict {
 			return verdict{objection: why}
 		}
 	}
+	if why := k.outsideRun(); why != "" {
+		return verdict{objection: why}
+	}
+	k.announce()
 	return verdict{}
 }
 
 // openStores opens the stores of the agent's folder, of its project, and of what its tool touches.
-func (k *hook) openStores(h harness.Harness) {
-	here := k.app.Dir
-	k.Dir, k.Session = absolute(here, k.Dir), cmp.Or(k.app.Getenv("MACHINE_OWNER"), k.Session)
-	paths := append([]string{k.Dir, cmp.Or(k.app.Getenv(h.Project), here)}, k.files()...)
+func (k *hook) openStores() {
+	k.Dir, k.Session = absolute(k.app.Dir, k.Dir), cmp.Or(k.app.Getenv(caller.Override), k.Session)
+	paths := append([]string{k.Dir, k.project()}, k.files()...)
 	if k.use == harness.Runs {
-		k.commands = shell.Commands(k.input.Command, absolute(k.Dir, k.input.Dir), k.app.Getenv)
+		k.commands = shell.Commands(k.input.Command, absolute(k.Dir, cmp.Or(k.input.Dir, k.input.Workdir)), k.app.Getenv)
 		for _, c := range k.commands {
 			paths = append(paths, c.Dir)
 		}
@@ -104,11 +111,14 @@ func (k *hook) openStores(h harness.Harness) {
 			k.warn(err)
 			continue
 		}
-		r := &repo{Store: store, tops: map[string]string{}}
+		r := &repo{Store: store, checkouts: newCheckouts(place.Root)}
 		r.runs = k.list(r, machine.Filter{Unfinished: true})
 		k.repos = append(k.repos, r)
 	}
 }
+
+// project is the folder that the harness was started in.
+func (k *hook) project() string { return cmp.Or(k.app.Getenv(k.harness.Project), k.app.Dir) }
 
 // files lists the absolute paths that a file tool names.
 func (k *hook) files() []string {
@@ -117,7 +127,7 @@ func (k *hook) files() []string {
 	case harness.Writes, harness.Reads:
 		files = []string{k.input.file()}
 	case harness.Patches:
-		files = patchedFiles(k.input.Command)
+		files = patchedFiles(cmp.Or(k.input.Patch, k.input.Command))
 	}
 	for i, name := range files {
 		files[i] = absolute(k.Dir, name)

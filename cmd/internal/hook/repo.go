@@ -11,9 +11,17 @@ import (
 // A repo is a store that the event may concern.
 type repo struct {
 	*app.Store
-	runs []*run            // the unfinished ones, newest first
+	checkouts
+	runs []*run // the unfinished ones, newest first
+}
+
+// checkouts knows those of one repository.
+type checkouts struct {
+	main string
 	tops map[string]string // what checkoutOf has found
 }
+
+func newCheckouts(main string) checkouts { return checkouts{main, map[string]string{}} }
 
 // nearestStore looks upwards from path, out of submodules too.
 func nearestStore(path, state string) (machine.Place, bool) {
@@ -38,8 +46,8 @@ func nearestStore(path, state string) (machine.Place, bool) {
 
 // checkoutOf gives the top of the repository's checkout that holds path, or "".
 // Worktrees may lie inside the main checkout; a submodule is part of the checkout around it.
-func (r *repo) checkoutOf(path string) string {
-	if path == r.Place.Root {
+func (r checkouts) checkoutOf(path string) string {
+	if path == r.main {
 		return path
 	}
 	top, known := r.tops[path]
@@ -47,7 +55,7 @@ func (r *repo) checkoutOf(path string) string {
 		return top
 	}
 	if _, err := os.Lstat(filepath.Join(path, ".git")); err == nil {
-		if other, err := machine.Locate(path, ""); err == nil && other.Root == r.Place.Root {
+		if other, err := machine.Locate(path, ""); err == nil && other.Root == r.main {
 			top = path
 		}
 	}

@@ -2,13 +2,18 @@ package hook
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/machine/machine/machine"
 )
 
-const defaultMaxBlocks = 5
+const (
+	defaultMaxBlocks = 5
+	// stepPatience is well inside the timeout of a hook.
+	stepPatience = 15 * time.Second
+)
 
 // isHeldBy reports whether r waits for this conversation and for nobody else.
 func (k *hook) isHeldBy(r *run) bool {
@@ -27,7 +32,38 @@ func (k *hook) isHeldBy(r *run) bool {
 	return false
 }
 
+// isBeingStepped reports whether a command of this conversation is at work on r, and no person's approval.
+func (r *run) isBeingStepped() bool {
+	return r.own && r.Phase == machine.Running && r.Approval == nil && r.Work != nil && r.Work.Task != machine.Approving
+}
+
+// awaitSteps gives running steps a while to end, and lists the runs of those that have not.
+func (k *hook) awaitSteps() (running []*run) {
+	end := time.Now().Add(stepPatience)
+	for _, r := range k.unfinished() {
+		for r.isBeingStepped() && time.Now().Before(end) {
+			time.Sleep(stepPatience / 100)
+			if report, err := r.repo.Status(r.Run); err == nil {
+				r.Report = report
+			}
+		}
+		if r.isBeingStepped() {
+			running = append(running, r)
+		}
+	}
+	return running
+}
+
 func (k *hook) stop() verdict {
+	// The harness wakes the conversation when its subagent is done.
+	if slices.ContainsFunc(k.Background, func(t backgroundTask) bool { return t.Type == "subagent" && t.Status == "running" }) {
+		return verdict{}
+	}
+	// Stopping would end the step. Its own timeout is the bound.
+	if running := k.awaitSteps(); running != nil {
+		return verdict{objection: "Do not stop yet: your step of " + running[0].Run + " is still running its checks, and would be cut off. " +
+			"Wait for what that command prints."}
+	}
 	var held []*run
 	var notices []string
 	for _, r := range k.unfinished() {

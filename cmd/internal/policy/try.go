@@ -34,11 +34,19 @@ type Trial struct {
 	} `json:"tests"`
 }
 
+func derive(settings json.RawMessage, main string) cue.Value {
+	c := cuecontext.New()
+	return c.CompileString(trial).FillPath(cue.ParsePath("settings"), c.CompileBytes(settings)).FillPath(cue.ParsePath("main"), main)
+}
+
+// Fit reports whether tasks can go on from there. They tolerate tests that fail by name.
+func (t *Trial) Fit() bool {
+	return t.OK || t.Outcome == "failed" && t.Tests.Failed > 0 && t.Tests.Passed > 0
+}
+
 // Try runs setup and the oracle of task's settings in a clean checkout. Req gives the main checkout and the store.
 func Try(ctx context.Context, settings json.RawMessage, req machine.Request) (t *Trial, err error) {
-	c := cuecontext.New()
-	filled := c.CompileString(trial).FillPath(cue.ParsePath("settings"), c.CompileBytes(settings)).FillPath(cue.ParsePath("main"), req.Dir)
-	if req.With, err = filled.LookupPath(cue.ParsePath("with")).MarshalJSON(); err != nil {
+	if req.With, err = derive(settings, req.Dir).LookupPath(cue.ParsePath("with")).MarshalJSON(); err != nil {
 		return nil, fmt.Errorf("prepare to try the policy: %w", err)
 	}
 	if req.RunDir, err = os.MkdirTemp("", "machine-init-"); err != nil {

@@ -44,16 +44,16 @@ func TestSettingsComeBackAsTheyWere(t *testing.T) {
 		`{"hooks": {"Stop": [{"hooks": [{"command": "make && machine hook claude"}, {"type": "prompt"}, {"command": 7}]}], "Other": []}}`,
 	} {
 		h, root, file := project(t, text)
-		apply(t, root)(Install(h, root, nil))
+		apply(t, root)(Install(h, root, Options{}))
 		var got struct{ Hooks map[string]json.RawMessage }
 		installed, _ := os.ReadFile(file)
-		if err := json.Unmarshal([]byte(strings.TrimPrefix(string(installed), "\ufeff")), &got); err != nil || !strings.Contains(string(got.Hooks["Stop"]), `"machine hook claude"`) {
+		if err := json.Unmarshal([]byte(strings.TrimPrefix(string(installed), "\ufeff")), &got); err != nil || !strings.Contains(string(got.Hooks["Stop"]), `; machine hook claude"`) {
 			t.Errorf("%q became %s (%v)", text, installed, err)
 		}
 		if crlf := strings.Count(string(installed), "\r\n"); strings.Contains(text, "\r") && crlf != strings.Count(string(installed), "\n") {
 			t.Errorf("%q got mixed line ends", text)
 		}
-		if apply(t, root)(Install(h, root, nil)) != 0 {
+		if apply(t, root)(Install(h, root, Options{})) != 0 {
 			t.Errorf("%q changed twice", text)
 		}
 		apply(t, root)(Uninstall(h, root))
@@ -74,7 +74,7 @@ func TestUnusableSettings(t *testing.T) {
 		`{"hooks": {"Stop": {}}}`: "hooks.Stop is not a list",
 	} {
 		h, root, _ := project(t, text)
-		if _, err := Install(h, root, nil); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Install(h, root, Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -70,12 +69,12 @@ func member(v hujson.ValueTrimmed, key string) hujson.ValueTrimmed {
 	return nil
 }
 
-// isOurs also knows a handler that the user has given the program's full path.
-func (s *settings) isOurs(handler hujson.Value) bool {
-	command, _ := member(handler.Value, "command").(hujson.Literal)
-	words := strings.Fields(command.String())
-	return len(words) == 3 && path.Base(words[0]) == "machine" && words[1] == "hook" && words[2] == s.Name
+func commandOf(handler hujson.Value) hookCommand {
+	text, _ := member(handler.Value, "command").(hujson.Literal)
+	return parseCommand(text.String())
 }
+
+func (s *settings) isOurs(handler hujson.Value) bool { return commandOf(handler).harness == s.Name }
 
 // handlers is the list in a group of hooks, or an empty one.
 func handlers(group hujson.Value) *hujson.Array {
@@ -83,8 +82,50 @@ func handlers(group hujson.Value) *hujson.Array {
 	return cmp.Or(list, &hujson.Array{})
 }
 
-// add subscribes to each event that has no handler of ours.
-func (s *settings) add() error {
+// ours lists our handlers for an event, each with its group.
+func (s *settings) ours(event string) (found [][2]hujson.Value) {
+	groups, _ := member(member(s.top(), "hooks"), event).(*hujson.Array)
+	for _, group := range cmp.Or(groups, &hujson.Array{}).Elements {
+		for _, handler := range handlers(group).Elements {
+			if s.isOurs(handler) {
+				found = append(found, [2]hujson.Value{handler, group})
+			}
+		}
+	}
+	return found
+}
+
+// setText replaces the string at a key that is there.
+func setText(object hujson.Value, key, text string) {
+	members := object.Value.(*hujson.Object).Members
+	for i, m := range members {
+		if old, _ := m.Value.Value.(hujson.Literal); m.Name.Value.(hujson.Literal).String() == key && old.String() != text {
+			members[i].Value.Value = hujson.String(text)
+		}
+	}
+}
+
+// renew brings a handler of ours up to date. The user's own path to the program and timeout stay.
+func (s *settings) renew(e harness.Subscription, handler, group hujson.Value, require string) {
+	if c := commandOf(handler); c.require != require || !s.PinsHooks {
+		c.require = require
+		setText(handler, "command", c.line(e.Kind))
+	}
+	matcher, _ := member(group.Value, "matcher").(hujson.Literal)
+	tools := strings.Split(matcher.String(), "|")
+	if len(handlers(group).Elements) > 1 || !slices.ContainsFunc(tools, func(name string) bool { return e.Use(name) != 0 }) {
+		return
+	}
+	for _, tool := range e.Tools {
+		if !slices.Contains(tools, tool.Name) {
+			tools = append(tools, tool.Name)
+		}
+	}
+	setText(group, "matcher", strings.Join(tools, "|"))
+}
+
+// add subscribes to each event.
+func (s *settings) add(require string) error {
 	hooks, ok := s.ensure(s.top(), "hooks", &hujson.Object{}, 1).(*hujson.Object)
 	if !ok {
 		return errors.New("hooks is not an object")
@@ -94,13 +135,14 @@ func (s *settings) add() error {
 		if !ok {
 			return fmt.Errorf("hooks.%s is not a list", e.Name)
 		}
-		if slices.ContainsFunc(groups.Elements, func(g hujson.Value) bool { return slices.ContainsFunc(handlers(g).Elements, s.isOurs) }) {
+		if ours := s.ours(e.Name); ours != nil {
+			s.renew(e, ours[0][0], ours[0][1], require)
 			continue
 		}
 		if len(groups.Elements) == 0 && groups.AfterExtra.IsStandard() {
 			groups.AfterExtra = s.margin(2)
 		}
-		groups.Elements = append(groups.Elements, s.group(e))
+		groups.Elements = append(groups.Elements, s.group(e, require))
 	}
 	return nil
 }
@@ -124,18 +166,28 @@ func (s *settings) ensure(o *hujson.Object, key string, empty hujson.ValueTrimme
 	return empty
 }
 
-func (s *settings) group(e harness.Subscription) hujson.Value {
+func (s *settings) group(e harness.Subscription, require string) hujson.Value {
 	type handler struct {
 		Type    string `json:"type"`
 		Command string `json:"command"`
 		Timeout int    `json:"timeout"`
 	}
-	text, _ := json.MarshalIndent(struct { // strings and a number always encode
+	v := s.indented(3, struct {
 		Matcher string    `json:"matcher,omitempty"`
 		Hooks   []handler `json:"hooks"`
-	}{e.Matcher(), []handler{{"command", "machine hook " + s.Name, s.Timeout}}}, strings.Repeat(s.indent, 3), s.indent)
-	v, _ := hujson.Parse(bytes.ReplaceAll(text, []byte("\n"), []byte(s.newline))) // it is JSON
+	}{e.Matcher(), []handler{{"command", hookCommand{"machine", s.Name, require}.line(e.Kind), s.Timeout}}})
 	v.BeforeExtra = s.margin(3)
+	return v
+}
+
+// indented lays out a struct of strings and numbers as the file would at a depth.
+func (s *settings) indented(depth int, value any) hujson.Value {
+	var text bytes.Buffer
+	enc := json.NewEncoder(&text)
+	enc.SetEscapeHTML(false)
+	enc.SetIndent(strings.Repeat(s.indent, depth), s.indent)
+	enc.Encode(value)                                                                                      // such a struct always encodes
+	v, _ := hujson.Parse(bytes.ReplaceAll(bytes.TrimSpace(text.Bytes()), []byte("\n"), []byte(s.newline))) // it is JSON
 	return v
 }
 

@@ -2,7 +2,6 @@ package setup
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,14 +14,23 @@ import (
 const (
 	// skillPrefix keeps our skills apart from a project's own.
 	skillPrefix = "machine-"
-	// sumLine starts the line of front matter that tells a generated skill from an edited one.
-	sumLine = "  machine-checksum: "
+	// chosenLine marks the skills of a project that wants only some.
+	chosenLine = "  machine-chosen: \"true\"\n"
 )
 
 // A Skill is a SKILL.md and the name of the folder that it belongs in.
 type Skill struct {
 	Name string
 	Text string
+	// Start is the line that starts a run.
+	Start string
+}
+
+// Chosen marks s as one of a selection, which later installs keep to.
+func (s Skill) Chosen() Skill {
+	head, body := unseal(s.Text)
+	s.Text = seal(head+chosenLine, body)
+	return s
 }
 
 // NewSkill describes sp, which commands know as lifecycle. It tells an agent how to
@@ -41,19 +49,7 @@ func NewSkill(lifecycle string, sp *spec.Spec) (Skill, error) {
 		"`machine` holds this lifecycle's state and runs its checks. Do what it prints, and never work round a refusal.",
 		workSection(lifecycle, &sp.Graph), inputSection(keys), statesSection(&sp.Graph), gatesSection(&sp.Graph), rulesSection(&sp.Graph), endSection(&sp.Graph),
 	}, func(section string) bool { return section == "" }), "\n\n") + "\n"
-	return Skill{name, head + sumLine + checksum(head+body) + "\n" + body}, nil
-}
-
-func checksum(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return fmt.Sprintf(`"%x"`, sum[:8])
-}
-
-// provenance reports whether a SKILL.md was generated, and whether it still is as it was then.
-func provenance(text string) (generated, intact bool) {
-	head, rest, generated := strings.Cut(strings.ReplaceAll(text, "\r\n", "\n"), sumLine)
-	sum, body, _ := strings.Cut(rest, "\n")
-	return generated, generated && sum == checksum(head+body)
+	return Skill{name, seal(head, body), usage("machine start "+lifecycle, &sp.Input)}, nil
 }
 
 // skillName fits a lifecycle's name to the standard: up to 64 of a-z, 0-9 and single hyphens.

@@ -14,11 +14,19 @@ type Policy struct {
 // Text ends with what to do next, unless the trial failed.
 func (p Policy) Text() string {
 	var out lines
-	if out.add("wrote %s", p.Files[0]); p.Setup != "" {
+	out.add("wrote %s", p.Files[0])
+	if p.addTrial(&out); p.Error == nil {
+		out.add("next: commit the file, then `machine start task --id T1 type=bug title=… surface=…`")
+	}
+	return out.String()
+}
+
+func (p Policy) addTrial(out *lines) {
+	if p.Setup != "" {
 		out.add("setup: %s", p.Setup)
 	}
 	if out.add("oracle: %s", p.Oracle); p.Error != nil {
-		return out.String()
+		return
 	}
 	out.add("in a clean checkout it %s", p.Trial.Ending)
 	if tests := p.Trial.Tests; !tests.Named {
@@ -26,6 +34,4 @@ func (p Policy) Text() string {
 	} else if out.add("tests: %d passed, %d failed, %d skipped", tests.Passed, tests.Failed, tests.Skipped); tests.Failed > 0 {
 		out.add("tasks tolerate those failures, and list them at the gate")
 	}
-	out.add("next: commit the file, then `machine start task --id T1 type=bug title=… surface=…`")
-	return out.String()
 }

@@ -71,6 +71,9 @@ func stopped(r machine.Report) string {
 // Offers lists the events and decisions that the run takes now.
 func (r Run) Offers() []machine.Offer { return r.report.Offers }
 
+// Snapshot is the run as it is stored.
+func (r Run) Snapshot() machine.Snapshot { return r.report.Snapshot }
+
 // NeedsPerson reports whether the run waits for a decision.
 func (r Run) NeedsPerson() bool { return r.Phase == machine.AtGate || r.report.NeedsConsent() }
 

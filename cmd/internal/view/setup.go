@@ -6,8 +6,30 @@ import "strings"
 type Setup struct {
 	Changes []Change `json:"changes"`
 	Next    []string `json:"next"`
-	// Unreachable says that the hooks will not find this program.
-	Unreachable bool `json:"-"`
+	// Policy is the one that was written, if any.
+	Policy   *Policy   `json:"policy,omitempty"`
+	Launches []Granted `json:"launches,omitempty"`
+	Notes    []string  `json:"warnings,omitempty"`
+}
+
+// Granted is the command that starts a harness, and what that allows it.
+type Granted struct {
+	Harness string   `json:"harness"`
+	Command string   `json:"command"`
+	Grants  []string `json:"grants"`
+}
+
+// A Launch is all of the line that starts a harness.
+type Launch struct {
+	Env    []string `json:"env"` // added to the user's
+	Argv   []string `json:"argv"`
+	Grants []string `json:"grants"`
+	Line   string   `json:"line"`
+}
+
+// Text ends with the line.
+func (l Launch) Text() string {
+	return "# It may " + strings.Join(l.Grants, "\n# It may ") + "\n" + l.Line
 }
 
 // A Change is about one file.
@@ -26,18 +48,27 @@ func (s Setup) Text() string {
 	for _, c := range s.Changes {
 		out.add("%s", strings.TrimSuffix(c.Action+" "+c.Path+": "+c.Why, ": "))
 	}
+	if s.Policy != nil {
+		s.Policy.addTrial(&out)
+	}
+	for _, l := range s.Launches {
+		out.add("start it with: %s\n  It may then %s", l.Command, strings.Join(l.Grants, "\n  and "))
+	}
 	for _, text := range s.Next {
 		out.add("next: %s", text)
 	}
 	return out.String()
 }
 
-// Warnings says if the hooks cannot run.
-func (s Setup) Warnings(bool) []string {
-	if s.Unreachable {
-		return []string{"warning: the hooks call machine, which is not on PATH"}
+// Warnings says what stands in the way of a task.
+func (s Setup) Warnings(bool) (lines []string) {
+	for _, note := range s.Notes {
+		if !strings.HasPrefix(note, "hint: ") {
+			note = "warning: " + note
+		}
+		lines = append(lines, note)
 	}
-	return nil
+	return lines
 }
 
 // A Skill is a SKILL.md, and the name of the folder that it belongs in.

@@ -22,22 +22,47 @@ type InputDoc struct {
 // DescribeInput reads the comments and choices of input and its top-level fields.
 func (s *Spec) DescribeInput() ([]InputDoc, error) { return describeInput(s, struct{}{}) }
 
+// Schema describes the data at a path, such as an event's, as JSON Schema. No path means what start takes.
+func (s *Spec) Schema(path []string, f Facts) (json.RawMessage, error) {
+	return schema(s, payload{Path: path, Facts: f})
+}
+
 var (
+	schema        = define("schema", (*Spec).schema)
 	describeInput = define("input", (*Spec).describeInput)
 	handedOn      = define("handed on", (*Spec).handedOn)
 )
 
-func (s *Spec) describeInput(struct{}) ([]InputDoc, error) {
-	prog, err := program.Parse(program.NewSession(), s.Source, parser.ParseComments)
+func (s *Spec) schema(p payload) (json.RawMessage, error) {
+	if p.Path == nil {
+		input, err := s.commentedInput()
+		return shape.Of(input).Schema(), err
+	}
+	values, err := s.pickWith(s.facts(p.Facts), p.Path)
 	if err != nil {
 		return nil, err
 	}
+	return shape.Of(values[0]).Schema(), nil
+}
+
+func (s *Spec) commentedInput() (cue.Value, error) {
+	prog, err := program.Parse(program.NewSession(), s.Source, parser.ParseComments)
+	if err != nil {
+		return cue.Value{}, err
+	}
 	values, err := prog.Pick([]program.Fact{s.supply("settings", s.Settings)}, nil)
+	if err != nil {
+		return cue.Value{}, err
+	}
+	return cuex.Child(values[0], "$input"), nil
+}
+
+func (s *Spec) describeInput(struct{}) ([]InputDoc, error) {
+	input, err := s.commentedInput()
 	if err != nil {
 		return nil, err
 	}
 	var docs []InputDoc
-	input := cuex.Child(values[0], "$input")
 	if text := comment(input); text != "" {
 		docs = append(docs, InputDoc{Comment: text})
 	}

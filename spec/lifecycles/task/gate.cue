@@ -48,7 +48,7 @@ states: landing: {
 				"! Its record would publish lines that only an earlier proof had, in \(bind.out.vanished). " +
 				"To leave them out: machine step \(run.id) afresh"
 			},
-			if forecast.deferred != _|_ {"! The commit hooks have not run. They run on approval, and may send it back."},
+			if forecast.deferred != _|_ {"! The commit hooks have not run. They run when a person approves."},
 			if vars.foreign != "" {
 				"! It replaces what someone else pushed. To compare: git diff \(vars.foreign) \(vars.commit)"
 			},

@@ -51,6 +51,19 @@ func (c Command) Path(word string) string {
 	return c.Dir + "/" + word
 }
 
+// Place is the folder that git or machine works in, after its -C.
+func (c Command) Place() string {
+	for i := 0; i+1 < len(c.Args) && isOption(c.Args[i]); i++ {
+		if c.Args[i] == "-C" {
+			c.Dir = c.Path(c.Args[i+1])
+		}
+		if c.Args[i] == "-C" || c.Args[i] == "-c" {
+			i++
+		}
+	}
+	return c.Dir
+}
+
 // Operands lists the arguments that are not options.
 func (c Command) Operands() []string {
 	options, rest := c.split()

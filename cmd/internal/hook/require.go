@@ -1,0 +1,117 @@
+package hook
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/machine/machine/cmd/internal/harness"
+	"github.com/machine/machine/cmd/internal/hook/shell"
+	"github.com/machine/machine/machine"
+)
+
+// startLine is the command that starts a run, if the project requires one for every change.
+func (k *hook) startLine() string { return k.app.Getenv(harness.Require) }
+
+func (k *hook) howToStart() string {
+	return "Start one with `" + k.startLine() + "`, and work where it says."
+}
+
+// A requirement judges a tool call in a project where every change needs a run.
+type requirement struct {
+	*hook
+	checkouts
+	runs []*run
+}
+
+// outsideRun objects to an edit, a commit or a push that no run covers.
+func (k *hook) outsideRun() string {
+	if k.startLine() == "" || k.use != harness.Writes && k.use != harness.Patches && k.use != harness.Runs {
+		return ""
+	}
+	place, err := machine.Locate(k.project(), "")
+	if err != nil || place.Root == "" {
+		return ""
+	} else if _, err := os.Lstat(filepath.Join(place.Root, k.harness.Settings)); err != nil && place.Root != place.Dir {
+		return "" // the agent has gone to another project
+	}
+	q := requirement{k, newCheckouts(place.Root), slices.DeleteFunc(k.unfinished(), func(r *run) bool { return r.repo.Place.Root != place.Root })}
+	why := eachPath(k.files(), q.edit)
+	for _, c := range k.commands {
+		why = cmp.Or(why, q.command(c))
+	}
+	return why
+}
+
+func (q requirement) command(c shell.Command) string {
+	dir := c.Place()
+	if strings.Contains(dir, shell.Unknown) && q.own() == nil {
+		dir = q.Dir
+	}
+	dir = physical(dir)
+	switch {
+	case c.Is("machine init --remove|--no-require", nil) && q.checkoutOf(dir) != "":
+		return "Only a person may turn machine off for this project. " + q.way()
+	case c.Is("git push !-n|--dry-run|-h|--help", nil) && q.holds(dir) && !q.isFree():
+		return "In this project only a run pushes, once a person has approved it. " + q.way()
+	case c.Is("git commit|merge|cherry-pick|revert|rebase|am|apply|rm|mv !-h|--help|--dry-run|--check|--abort", nil) && !q.isCovered(dir) && q.holds(dir):
+		return fmt.Sprintf("`%s` would change %s outside a run, and this project requires one. %s", quote(c), q.checkoutOf(dir), q.way())
+	}
+	files := filesOf(c)
+	for _, path := range files.changed {
+		if names := expand(path); names != nil {
+			files.patched = append(files.patched, names...)
+		} else {
+			files.patched = append(files.patched, path)
+		}
+	}
+	return eachPath(files.patched, q.edit)
+}
+
+func (q requirement) edit(path string) string {
+	if q.isCovered(path) || !q.holds(path) {
+		return ""
+	}
+	return fmt.Sprintf("%s may not change outside a run, since this project requires one. %s", path, q.way())
+}
+
+// holds reports whether path is the project's: in one of its checkouts, and not ignored.
+func (q requirement) holds(path string) bool {
+	top := q.checkoutOf(path)
+	return top != "" && (path == top || exec.CommandContext(q.ctx, "git", "-C", top, "check-ignore", "-q", "--", path).Run() != nil)
+}
+
+// isCovered reports whether a run has the say over path.
+func (q requirement) isCovered(path string) bool {
+	return q.isFree() || slices.ContainsFunc(q.runs, func(r *run) bool {
+		return within(r.dir(), path) && q.checkoutOf(r.dir()) == q.checkoutOf(path) && (r.own || r.inWorktree())
+	})
+}
+
+// isFree reports whether the conversation is at work on a run that confines it to no folder.
+func (q requirement) isFree() bool {
+	return slices.ContainsFunc(q.runs, func(r *run) bool { return r.own && r.Phase == machine.Waiting && r.View.Scope == nil })
+}
+
+func (q requirement) own() *run {
+	if i := slices.IndexFunc(q.runs, func(r *run) bool { return r.own }); i >= 0 {
+		return q.runs[i]
+	}
+	return nil
+}
+
+func (q requirement) way() string {
+	r := q.own()
+	if r == nil {
+		return q.howToStart()
+	}
+	where := "."
+	if r.dir() != "" {
+		where = ", and works in " + r.dir() + "."
+	}
+	return fmt.Sprintf("%s%s %s Other work needs a run of its own: `%s`.", r.standing(), where, r.moves(), q.startLine())
+}

@@ -1,0 +1,78 @@
+package launch
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+func claude() client {
+	return client{claudeLine, claudeLacks,
+		"add the host to sandbox.network.allowedDomains in Claude Code's settings",
+		"start it with `machine launch claude`, in the run's worktree if it did not start the run itself; " +
+			"any other folder goes in sandbox.filesystem.allowWrite of its settings", ""}
+}
+
+type claudeSettings struct {
+	Permissions struct {
+		Allow       []string `json:"allow"`
+		Ask         []string `json:"ask"`
+		Directories []string `json:"additionalDirectories"`
+	} `json:"permissions"`
+	Sandbox struct {
+		Enabled    bool `json:"enabled"`
+		Required   bool `json:"failIfUnavailable,omitempty"`
+		Filesystem struct {
+			Write []string `json:"allowWrite"`
+		} `json:"filesystem"`
+	} `json:"sandbox"`
+}
+
+func claudeLine(s Site) (Line, error) {
+	var c claudeSettings
+	c.Sandbox.Enabled, c.Sandbox.Required = true, !s.SandboxOptional
+	c.Sandbox.Filesystem.Write = s.Outside()
+	c.Permissions.Directories = s.Folders[:1]
+	pattern := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(s.Folders[0])
+	c.Permissions.Allow = []string{"Edit(/" + pattern + "/**)", "Skill(machine-*)"}
+	for _, program := range s.programs() {
+		c.Permissions.Allow = append(c.Permissions.Allow, "Bash("+program+":*)")
+	}
+	// Or the rules above would also let a command leave the sandbox.
+	c.Permissions.Ask = []string{"Bash(dangerouslyDisableSandbox:true)"}
+	if s.MCP {
+		c.Permissions.Allow = append(c.Permissions.Allow, "mcp__machine")
+	}
+	where := ", in its sandbox, which this turns on"
+	if s.SandboxOptional {
+		where = ", outside any sandbox if its own cannot start"
+	}
+	text, err := json.Marshal(c)
+	return Line{Argv: []string{"claude", "--settings", string(text)}, Grants: append(s.writes(), s.runs()+where)}, err
+}
+
+func claudeLacks(s Site) (lacks []Lack) {
+	absent := slices.DeleteFunc([]string{"bwrap", "socat"}, func(program string) bool {
+		_, err := exec.LookPath(program)
+		return err == nil || runtime.GOOS != "linux"
+	})
+	if len(absent) > 0 {
+		lacks = append(lacks, Lack{"its sandbox needs " + strings.Join(absent, " and ") + " on PATH",
+			"install bubblewrap and socat, or give `machine launch --sandbox-optional`"})
+	}
+	var state struct {
+		Projects map[string]struct{ HasTrustDialogAccepted bool }
+	}
+	text, _ := os.ReadFile(s.home("CLAUDE_CONFIG_DIR", "", ".claude.json"))
+	json.Unmarshal(text, &state) // what cannot be read trusts nothing
+	for dir := s.Main; !state.Projects[dir].HasTrustDialogAccepted; dir = filepath.Dir(dir) {
+		if dir == filepath.Dir(dir) {
+			return append(lacks, Lack{"it does not trust this folder yet", "run `machine launch claude` here once, and accept its question"})
+		}
+	}
+	return lacks
+}

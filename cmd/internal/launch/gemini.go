@@ -1,0 +1,98 @@
+package launch
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+
+	"github.com/tailscale/hujson"
+)
+
+func gemini() client {
+	return client{geminiLine, geminiLacks,
+		"run `machine init --harness gemini --mcp`, whose checks run outside it",
+		"run `machine init --harness gemini --mcp`, whose checks run outside it", ""}
+}
+
+func geminiLine(s Site) (Line, error) {
+	l := Line{Argv: []string{"gemini", "--approval-mode=auto_edit", "--include-directories=" + s.Folders[0], "--allowed-tools=activate_skill"}}
+	for _, program := range append(s.programs(), "cd") {
+		l.Argv = append(l.Argv, "--allowed-tools=run_shell_command("+program+")")
+	}
+	if s.MCP {
+		l.Argv = append(l.Argv, "--allowed-tools=mcp_machine_*")
+	}
+	where := "; it has no sandbox unless you turn one on"
+	if geminiSandboxed(s) {
+		where = ", in its sandbox"
+	}
+	l.Grants = []string{"edit files here and in " + s.Folders[0] + ", and read skills, unasked", s.runs() + where}
+	return l, nil
+}
+
+// readGemini decodes a file of Gemini's over what v holds. What cannot be read sets nothing.
+func readGemini[T any](path string, v *T) {
+	text, _ := os.ReadFile(path)
+	if text, err := hujson.Standardize(bytes.TrimPrefix(text, []byte("\ufeff"))); err == nil {
+		json.Unmarshal(text, v)
+	}
+}
+
+type geminiSettings struct {
+	Security struct {
+		ToolSandboxing bool
+		FolderTrust    struct{ Enabled *bool }
+	}
+}
+
+func (s Site) geminiFile(name string) string { return s.home("GEMINI_CLI_HOME", "", ".gemini/"+name) }
+
+func geminiSandboxed(s Site) bool {
+	var settings geminiSettings
+	readGemini(s.geminiFile("settings.json"), &settings)
+	readGemini(filepath.Join(s.Main, ".gemini", "settings.json"), &settings)
+	return settings.Security.ToolSandboxing
+}
+
+func geminiLacks(s Site) (lacks []Lack) {
+	if !geminiTrusts(s) {
+		lacks = append(lacks, Lack{"it does not trust this folder, and so reads no hooks", "run `machine launch gemini` here once, and trust the folder"})
+	}
+	if within(s.Main, s.Folders[0]) {
+		lacks = append(lacks, Lack{"it reads no file that git excludes, as it does the worktrees in " + s.Folders[0],
+			"set `worktrees` in the policy to a folder outside the checkout, or leave it out"})
+	}
+	// It mounts both read-only for a command, whatever its policies/sandbox.toml allows that command.
+	if geminiSandboxed(s) && !s.MCP {
+		lacks = append(lacks, Lack{"with security.toolSandboxing, no command may write to git's folder or to a worktree",
+			"run `machine init --harness gemini --mcp`, whose checks run outside that sandbox"})
+	}
+	return lacks
+}
+
+// geminiTrusts goes by the rule for the longest path, as Gemini does.
+func geminiTrusts(s Site) (trusted bool) {
+	var settings geminiSettings
+	readGemini(s.geminiFile("settings.json"), &settings)
+	if on := settings.Security.FolderTrust.Enabled; on != nil && !*on || s.Getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true" {
+		return true
+	}
+	var rules map[string]string
+	if file := s.Getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH"); file != "" {
+		readGemini(file, &rules)
+	} else {
+		readGemini(s.geminiFile("trustedFolders.json"), &rules)
+	}
+	longest := 0
+	for path, rule := range rules {
+		dir := path
+		if rule == "TRUST_PARENT" {
+			dir = filepath.Dir(path)
+		}
+		if within(dir, s.Main) && len(path) > longest {
+			longest, trusted = len(path), rule != "DO_NOT_TRUST"
+		}
+	}
+	return trusted
+}
