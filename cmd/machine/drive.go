@@ -22,7 +22,7 @@ func (driveCmd) Help() string {
 
 Example:
 
-	machine drive T1 --worker 'claude -p --permission-mode acceptEdits'`
+	machine drive T1 --worker 'machine launch claude -p --permission-mode acceptEdits'`
 }
 
 func (cmd driveCmd) Run(c *console) error {
