@@ -29,9 +29,18 @@ Example:
 }
 
 func (cmd launchCmd) Run(c *console) error {
+	if slices.Equal(cmd.Args, []string{"--dry-run"}) { // an easy slip, which would start the agent
+		cmd.Args, cmd.DryRun = nil, true
+	}
 	l, err := c.Launch(c.ctx, app.Launching{Harness: cmd.Harness, Args: cmd.Args, Flags: cmd.Flags, DryRun: cmd.DryRun})
 	if err != nil || cmd.DryRun {
 		return c.show(l, err)
+	}
+	if l.Dir != "" {
+		c.warn(cmd.Harness + " starts in " + l.Dir + ", since it would find no hooks from here")
+		if err := os.Chdir(l.Dir); err != nil {
+			return err
+		}
 	}
 	program, err := exec.LookPath(l.Argv[0])
 	if err != nil {

@@ -57,5 +57,5 @@ Settings: proof: {
 Protected: [
 	".machine", ".github", ".gitlab-ci.yml", ".circleci", ".buildkite", ".travis.yml", "azure-pipelines.yml",
 	"bitbucket-pipelines.yml", "Jenkinsfile", ".ci", ".claude", ".codex", ".gemini", ".agents", ".mcp.json",
-	".husky", ".githooks", ".pre-commit-config.yaml", "lefthook.yml",
+	".opencode", "opencode.json", "opencode.jsonc", ".husky", ".githooks", ".pre-commit-config.yaml", "lefthook.yml",
 ]

@@ -32,6 +32,25 @@ func TestSandboxStaysShut(t *testing.T) {
 	})
 }
 
+// TestClaudeTakesUpItsWorktree goes on from a subfolder of one that its sandbox has kept git from listing.
+func TestClaudeTakesUpItsWorktree(t *testing.T) {
+	w := newWorld(t, claude, "go")
+	line := w.setUp("--skills task")
+	c := w.begin(line)
+	c.run(startLine, "")
+	w.read(".git/machine-git/worktrees/T1/HEAD")
+	c.save(w.worktree()+"/cart/two_test.go", goTest)
+	c.run("machine step T1 red", "")
+	w.sh("MACHINE_OWNER=another machine step T1 amend title=Count")
+	c.stop()
+
+	c = w.begin("cd " + w.worktree() + "/cart && " + line)
+	w.has(c.run("machine approve T1", ""), "Only a person")
+	c.save(w.worktree()+"/cart/cart.go", goFix)
+	w.has(c.run("machine step green", ""), "at the gate of landing")
+	w.has(c.run("machine start task type=bug title=t surface=cart setup='touch "+w.path(".git/hooks/post-merge")+"'", ""), "Read-only file system")
+}
+
 // TestLongCheck has a check that outlasts the client's patience.
 func TestLongCheck(t *testing.T) {
 	slow := func(t *testing.T, cl client) *conversation {

@@ -60,7 +60,7 @@ func (a App) SetUp(ctx context.Context, want SetUp) (*view.Setup, error) {
 		return nil, err
 	}
 	if len(out.Changes) > 0 {
-		out.Next = append(out.Next, "commit these files, so that worktrees and teammates have them")
+		out.Next = append(out.Next, "commit these files yourself, so that worktrees and teammates have them")
 	}
 	site, err := a.site(ctx)
 	if err != nil {
@@ -112,7 +112,12 @@ func planHarness(lib *library, h harness.Harness, want SetUp, withSkills bool) (
 	if err != nil {
 		return nil, err
 	}
-	options, _ := setup.Installed(h, lib.root)
+	options, installed := setup.Installed(h, lib.root)
+	for _, other := range harness.All { // a further harness is held to what the project requires
+		if theirs, _ := setup.Installed(other, lib.root); !installed {
+			options.Require = cmp.Or(options.Require, theirs.Require)
+		}
+	}
 	if options.MCP = *cmp.Or(want.MCP, &options.MCP); !*cmp.Or(want.Require, new(options.Require != "")) {
 		options.Require = ""
 	} else if len(skills) > 0 {
@@ -155,7 +160,7 @@ func (a App) TakeDown(ctx context.Context, harnesses []string) (*view.Setup, err
 	var inUse, folders []string
 	for _, h := range harness.All {
 		if _, installed := setup.Installed(h, root); installed && !slices.Contains(harnesses, h.Name) {
-			inUse = append(inUse, h.Skills)
+			inUse = append(inUse, realPath(root, h.Skills))
 		}
 	}
 	site, noSite := a.site(ctx) // without one, no folder was made
@@ -170,7 +175,7 @@ func (a App) TakeDown(ctx context.Context, harnesses []string) (*view.Setup, err
 		}
 	}
 	for _, folder := range slices.Compact(slices.Sorted(slices.Values(folders))) {
-		if !slices.Contains(inUse, folder) {
+		if !slices.Contains(inUse, realPath(root, folder)) {
 			plan(setup.Skills(filepath.Join(root, folder), nil))
 		}
 	}
@@ -190,6 +195,12 @@ func (a App) TakeDown(ctx context.Context, harnesses []string) (*view.Setup, err
 		removeEmpty(dir, 2)
 	}
 	return out, err
+}
+
+// realPath follows links, since one folder of skills is often a link to another.
+func realPath(root, name string) string {
+	path, _ := filepath.EvalSymlinks(filepath.Join(root, name))
+	return cmp.Or(path, filepath.Join(root, name))
 }
 
 // removeEmpty removes a folder that holds only empty ones, to some depth.

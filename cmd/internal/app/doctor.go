@@ -51,11 +51,27 @@ func (d *doctor) checkGit() bool {
 		return d.Fault("git", d.Dir+" is not in a repository that it can use", "run `git init`, or see what `git status` says")
 	} else if _, err := d.git(d.ctx, "rev-parse", "-q", "--verify", "HEAD"); err != nil {
 		return d.Fault("git", "the repository has no commit", "make a first one")
-	} else if _, err := d.git(d.ctx, "var", "GIT_COMMITTER_IDENT"); err != nil {
-		d.Fault("git", "it has no identity to commit with", "run `git config user.name NAME` and `git config user.email ADDRESS`")
-		return true
 	}
-	return d.Fine("git", strings.TrimPrefix(version, "git "))
+	d.Fine("git", strings.TrimPrefix(version, "git "))
+	d.checkCommitting()
+	return true
+}
+
+func (d *doctor) checkCommitting() {
+	if _, detached := d.git(d.ctx, "symbolic-ref", "-q", "HEAD"); detached != nil {
+		d.Warning("git", "this checkout is on no branch, so a task needs into=BRANCH", "switch to the branch that tasks land on")
+	}
+	if _, absent := d.git(d.ctx, "show-ref", "-q", "--verify", "refs/heads/"+governed); absent == nil {
+		d.Fault("git", "the branch "+governed+" leaves no room for those of tasks", "rename it: `git branch -m "+governed+" NAME`")
+	}
+	signs, _ := d.git(d.ctx, "config", "--type=bool", "commit.gpgSign") // it fails if that is not set
+	if _, err := d.git(d.ctx, "var", "GIT_COMMITTER_IDENT"); err != nil {
+		d.Fault("git", "it has no identity to commit with", "run `git config user.name NAME` and `git config user.email ADDRESS`")
+	} else if signs != "true" {
+		return
+	} else if _, err := d.git(d.ctx, "commit-tree", "-S", "-m", "A trial", "HEAD^{tree}"); err != nil {
+		d.Fault("git", "it is to sign commits, and cannot", "see what `git commit-tree -S -m trial HEAD^{tree}` says")
+	}
 }
 
 func (d *doctor) checkStore() bool {
@@ -169,7 +185,11 @@ func (d *doctor) checkHarness(lib *library, h harness.Harness) {
 	options, _ := setup.Installed(h, lib.root)
 	d.site.MCP = options.MCP
 	for _, lack := range launch.Lacks(h, d.site) {
-		d.Fault(h.Name, lack.What, lack.Cure)
+		if lack.Optional {
+			d.Warning(h.Name, lack.What, lack.Cure)
+		} else {
+			d.Fault(h.Name, lack.What, lack.Cure)
+		}
 	}
 	if len(d.Findings) == before {
 		command, _ := launch.Suited(h, d.site)

@@ -34,7 +34,7 @@ func (a App) blameSandbox(err error) error {
 		cure = "if " + h.Title + "'s sandbox has kept this from the network, ask a person to run `machine doctor` outside it, " +
 			"which fills the caches; or to " + launch.OpenNetwork(h)
 	case regexp.MustCompile(folderSigns).MatchString(err.Error()):
-		cure = "if " + h.Title + "'s sandbox has kept this from a folder, ask a person to " + launch.OpenFolder(h)
+		cure = "if " + h.Title + "'s sandbox has kept this from a folder, ask a person to run the step in their own terminal; or to " + launch.OpenFolder(h)
 	default:
 		return err
 	}

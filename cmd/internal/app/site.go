@@ -20,12 +20,12 @@ func (a App) site(ctx context.Context) (s launch.Site, err error) {
 	if err != nil {
 		return s, err
 	}
-	folders, err := a.git(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir", "--git-dir")
-	if err != nil {
-		return s, Invalid("%s is not in a git repository, which a task needs", a.Dir)
+	folders, err := a.git(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir", "--git-dir", "--show-toplevel")
+	lines := strings.Split(folders, "\n")
+	if err != nil || len(lines) != 3 {
+		return s, Invalid("%s is not in a checkout of a git repository, which a task needs", a.Dir)
 	}
-	s = launch.Site{Main: place.Root, Store: place.State, Getenv: a.Getenv}
-	s.Common, s.GitDir, _ = strings.Cut(folders, "\n")
+	s = launch.Site{Main: place.Root, Common: lines[0], GitDir: lines[1], Top: lines[2], Store: place.State, Getenv: a.Getenv}
 	sp, err := a.Lifecycle(governed)
 	if err == nil {
 		s.Needs, err = policy.FindNeeds(ctx, sp.Settings, place.Root)
@@ -60,6 +60,9 @@ func (a App) Launch(ctx context.Context, l Launching) (*view.Launch, error) {
 	if !installed {
 		return nil, refused("run `machine init --harness "+h.Name+"`", "this project has no hooks for %s", h.Title)
 	}
+	if _, here := setup.Installed(h, s.Top); !here && a.Warn != nil {
+		a.Warn("warning: this checkout lacks " + h.Settings + ", so " + h.Title + " may run with no hooks; commit that file")
+	}
 	s.MCP, s.Flags = options.MCP, l.Flags
 	line, err := launch.For(h, s)
 	if err == nil && line.Check != nil && !l.DryRun {
@@ -68,7 +71,9 @@ func (a App) Launch(ctx context.Context, l Launching) (*view.Launch, error) {
 	if err != nil {
 		return nil, Invalid("%v", err)
 	}
-	line.Argv = append(line.Argv, l.Args...)
+	if line.Argv = append(line.Argv, l.Args...); line.Dir == a.Dir {
+		line.Dir = ""
+	}
 	for _, dir := range s.Outside() {
 		// The policy is a file that an agent may have edited.
 		if home := a.Getenv("HOME"); holds(dir, s.Main) || home != "" && holds(dir, home) {
@@ -81,7 +86,7 @@ func (a App) Launch(ctx context.Context, l Launching) (*view.Launch, error) {
 			}
 		}
 	}
-	return &view.Launch{Env: append([]string{}, line.Env...), Argv: line.Argv, Grants: line.Grants, Line: line.Shell()}, nil
+	return &view.Launch{Dir: line.Dir, Env: append([]string{}, line.Env...), Argv: line.Argv, Grants: line.Grants, Line: line.Shell()}, nil
 }
 
 func holds(dir, path string) bool {

@@ -1,9 +1,11 @@
 package app
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/machine/machine/cmd/internal/harness"
 	"github.com/machine/machine/cmd/internal/setup"
 	"github.com/machine/machine/cmd/internal/view"
 	"github.com/machine/machine/machine"
@@ -49,6 +51,11 @@ func (l *library) startLine(skills []setup.Skill) string {
 // choose gives the skills for a folder: of the lifecycles that are named, or else those that it was last given.
 func (l *library) choose(folder string, named []string) (skills []setup.Skill, err error) {
 	earlier, all := setup.Selection(filepath.Join(l.root, folder)), slices.Equal(named, []string{"all"})
+	if _, absent := os.Stat(filepath.Join(l.root, folder)); absent != nil { // a further harness takes the project's choice
+		for _, h := range harness.All {
+			earlier = append(earlier, setup.Selection(filepath.Join(l.root, h.Skills))...)
+		}
+	}
 	for _, name := range named {
 		if !all && !slices.Contains(l.names, name) {
 			return nil, &machine.Error{Code: machine.Invalid, Message: "--skills: there is no lifecycle \"" + name + "\"", Hint: spec.Suggest(name, l.names)}

@@ -21,6 +21,25 @@ func (k *hook) howToStart() string {
 	return "Start one with `" + k.startLine() + "`, and work where it says."
 }
 
+// The git commands that put work on a branch other than the checkout's own; those that change a
+// checkout or its branch; and those among the last that only bring it up to date.
+var (
+	delivers = []string{"git push !-n|--dry-run", "git update-ref", "git branch -f|--force|-M !-d|-D|--delete", "git fetch . *:*"}
+	changes  = []string{
+		"git commit|merge|cherry-pick|revert|rebase|am|apply|restore !--dry-run|--check|--stat|--abort", "git rm|mv|clean !-n|--dry-run",
+		"git pull .", "git reset --hard|--merge|--keep", "git stash pop|apply", "git checkout .", "git checkout -f|--force|-p|--patch",
+	}
+	updates = []string{"git merge --ff-only origin/*|upstream/*|@{u*", "git restore --staged !--worktree|-W"}
+)
+
+func takesFiles(c shell.Command) bool {
+	return c.Is("git checkout", nil) && slices.Contains(c.Args, "--")
+}
+
+func isAny(c shell.Command, patterns []string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return c.Is(pattern+" !-h|--help", nil) })
+}
+
 // A requirement judges a tool call in a project where every change needs a run.
 type requirement struct {
 	*hook
@@ -48,20 +67,21 @@ func (k *hook) outsideRun() string {
 }
 
 func (q requirement) command(c shell.Command) string {
-	dir := c.Place()
-	if strings.Contains(dir, shell.Unknown) && q.own() == nil {
-		dir = q.Dir
+	if strings.Contains(c.Dir, shell.Unknown) && q.own() == nil {
+		c.Dir = q.Dir
 	}
-	dir = physical(dir)
+	dir, files := physical(c.Place()), filesOf(c)
+	if strings.Contains(dir, shell.Unknown) && q.own() == nil {
+		dir = physical(q.Dir)
+	}
 	switch {
 	case c.Is("machine init --remove|--no-require", nil) && q.checkoutOf(dir) != "":
 		return "Only a person may turn machine off for this project. " + q.way()
-	case c.Is("git push !-n|--dry-run|-h|--help", nil) && q.holds(dir) && !q.isFree():
-		return "In this project only a run pushes, once a person has approved it. " + q.way()
-	case c.Is("git commit|merge|cherry-pick|revert|rebase|am|apply|rm|mv !-h|--help|--dry-run|--check|--abort", nil) && !q.isCovered(dir) && q.holds(dir):
+	case isAny(c, delivers) && !q.isFree() && q.holds(dir):
+		return fmt.Sprintf("`%s` would move a branch past the gate. In this project only a run does that, once a person has approved it. %s", quote(c), q.way())
+	case (files.edits || isAny(c, changes) && !isAny(c, updates) || takesFiles(c)) && !q.isCovered(dir) && q.holds(dir):
 		return fmt.Sprintf("`%s` would change %s outside a run, and this project requires one. %s", quote(c), q.checkoutOf(dir), q.way())
 	}
-	files := filesOf(c)
 	for _, path := range files.changed {
 		if names := expand(path); names != nil {
 			files.patched = append(files.patched, names...)
@@ -82,7 +102,14 @@ func (q requirement) edit(path string) string {
 // holds reports whether path is the project's: in one of its checkouts, and not ignored.
 func (q requirement) holds(path string) bool {
 	top := q.checkoutOf(path)
-	return top != "" && (path == top || exec.CommandContext(q.ctx, "git", "-C", top, "check-ignore", "-q", "--", path).Run() != nil)
+	if top == "" || path == top {
+		return top != ""
+	}
+	names := []string{path}
+	if _, absent := os.Lstat(path); absent != nil { // it may be an ignored folder that has yet to be made
+		names = append(names, path+"/")
+	}
+	return exec.CommandContext(q.ctx, "git", append([]string{"-C", top, "check-ignore", "--"}, names...)...).Run() != nil
 }
 
 // isCovered reports whether a run has the say over path.

@@ -2,7 +2,6 @@ package launch
 
 import (
 	"encoding/json"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -28,6 +27,7 @@ type claudeSettings struct {
 		Required   bool `json:"failIfUnavailable,omitempty"`
 		Filesystem struct {
 			Write []string `json:"allowWrite"`
+			Shut  []string `json:"denyWrite,omitempty"`
 		} `json:"filesystem"`
 	} `json:"sandbox"`
 }
@@ -36,6 +36,12 @@ func claudeLine(s Site) (Line, error) {
 	var c claudeSettings
 	c.Sandbox.Enabled, c.Sandbox.Required = true, !s.SandboxOptional
 	c.Sandbox.Filesystem.Write = s.Outside()
+	grants := s.writes()
+	// It finds the git folder by itself, but not from a worktree that git does not list.
+	if s.GitDir != s.Common && !within(filepath.Join(s.Common, "worktrees"), s.GitDir) {
+		c.Sandbox.Filesystem.Write, c.Sandbox.Filesystem.Shut = append(s.Outside(), s.Common), s.gitSettings()
+		grants = append(grants, s.writesGit())
+	}
 	c.Permissions.Directories = s.Folders[:1]
 	pattern := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(s.Folders[0])
 	c.Permissions.Allow = []string{"Edit(/" + pattern + "/**)", "Skill(machine-*)"}
@@ -52,7 +58,7 @@ func claudeLine(s Site) (Line, error) {
 		where = ", outside any sandbox if its own cannot start"
 	}
 	text, err := json.Marshal(c)
-	return Line{Argv: []string{"claude", "--settings", string(text)}, Grants: append(s.writes(), s.runs()+where)}, err
+	return Line{Dir: s.Top, Argv: []string{"claude", "--settings", string(text)}, Grants: append(grants, s.runs()+where)}, err
 }
 
 func claudeLacks(s Site) (lacks []Lack) {
@@ -62,16 +68,21 @@ func claudeLacks(s Site) (lacks []Lack) {
 	})
 	if len(absent) > 0 {
 		lacks = append(lacks, Lack{"its sandbox needs " + strings.Join(absent, " and ") + " on PATH",
-			"install bubblewrap and socat, or give `machine launch --sandbox-optional`"})
+			"install bubblewrap and socat, or give `machine launch --sandbox-optional`", true})
+	}
+	var settings struct{ DisableAllHooks bool }
+	readJSON(s.home("CLAUDE_CONFIG_DIR", ".claude", "settings.json"), &settings)
+	readJSON(filepath.Join(s.Main, ".claude", "settings.json"), &settings)
+	if readJSON(filepath.Join(s.Main, ".claude", "settings.local.json"), &settings); settings.DisableAllHooks {
+		lacks = append(lacks, lack("its settings turn all hooks off", "take disableAllHooks out of them"))
 	}
 	var state struct {
 		Projects map[string]struct{ HasTrustDialogAccepted bool }
 	}
-	text, _ := os.ReadFile(s.home("CLAUDE_CONFIG_DIR", "", ".claude.json"))
-	json.Unmarshal(text, &state) // what cannot be read trusts nothing
+	readJSON(s.home("CLAUDE_CONFIG_DIR", "", ".claude.json"), &state)
 	for dir := s.Main; !state.Projects[dir].HasTrustDialogAccepted; dir = filepath.Dir(dir) {
 		if dir == filepath.Dir(dir) {
-			return append(lacks, Lack{"it does not trust this folder yet", "run `machine launch claude` here once, and accept its question"})
+			return append(lacks, lack("it does not trust this folder yet", "run `machine launch claude` here once, and accept its question"))
 		}
 	}
 	return lacks

@@ -33,6 +33,7 @@ type codexConfig struct {
 		NoTmp    bool     `toml:"exclude_slash_tmp"`
 		NoTmpDir bool     `toml:"exclude_tmpdir_env_var"`
 	} `toml:"sandbox_workspace_write"`
+	Features struct{ Hooks *bool }
 	Projects map[string]struct {
 		Trust string `toml:"trust_level"`
 	}
@@ -77,7 +78,7 @@ func codexLine(s Site) (Line, error) {
 		}
 	}
 	allow("write", append(s.Outside(), s.Common, s.GitDir)...)
-	allow("read", filepath.Join(s.Common, "hooks"), filepath.Join(s.Common, "config"))
+	allow("read", s.gitSettings()...)
 	allow("write", user.Sandbox.Roots...)
 	if user.Sandbox.NoTmp {
 		allow("read", ":slash_tmp")
@@ -86,7 +87,7 @@ func codexLine(s Site) (Line, error) {
 		allow("read", ":tmpdir")
 	}
 	profile := fmt.Sprintf("permissions.machine={extends=%s,filesystem={%s}", data.String(base), strings.Join(rules, ","))
-	l := Line{Argv: []string{"codex", "-c", "default_permissions=machine"}, Grants: append(s.writes(), "write in "+s.Common+", but for its hooks and config")}
+	l := Line{Argv: []string{"codex", "-c", "default_permissions=machine"}, Grants: append(s.writes(), s.writesGit())}
 	if user.Sandbox.Network || s.LocalSockets {
 		profile += ",network={enabled=true}"
 	}
@@ -110,9 +111,11 @@ func hasProxy() error {
 func codexLacks(s Site) []Lack {
 	user, err := readCodex(s)
 	if err != nil {
-		return []Lack{{err.Error(), "mend that file"}}
+		return []Lack{lack(err.Error(), "mend that file")}
+	} else if on := user.Features.Hooks; on != nil && !*on {
+		return []Lack{lack("its settings turn all hooks off", "take hooks out of [features] in its config.toml")}
 	} else if user.Projects[s.Main].Trust != "trusted" {
-		return []Lack{{"it does not trust this folder, and so reads no hooks", "run `machine launch codex` here, accept its question, and trust the hooks in /hooks"}}
+		return []Lack{lack("it does not trust this folder, and so reads no hooks", "run `machine launch codex` here, accept its question, and trust the hooks in /hooks")}
 	}
 	h, _ := harness.Named("codex")
 	var skipped []string
@@ -124,7 +127,7 @@ func codexLacks(s Site) []Lack {
 		}
 	}
 	if skipped != nil {
-		return []Lack{{"it skips the hooks for " + strings.Join(skipped, ", "), "run `machine launch codex`, and trust them in /hooks"}}
+		return []Lack{lack("it skips the hooks for "+strings.Join(skipped, ", "), "run `machine launch codex`, and trust them in /hooks")}
 	}
 	return nil
 }

@@ -1,13 +1,6 @@
 package launch
 
-import (
-	"bytes"
-	"encoding/json"
-	"os"
-	"path/filepath"
-
-	"github.com/tailscale/hujson"
-)
+import "path/filepath"
 
 func gemini() client {
 	return client{geminiLine, geminiLacks,
@@ -16,7 +9,7 @@ func gemini() client {
 }
 
 func geminiLine(s Site) (Line, error) {
-	l := Line{Argv: []string{"gemini", "--approval-mode=auto_edit", "--include-directories=" + s.Folders[0], "--allowed-tools=activate_skill"}}
+	l := Line{Dir: s.Top, Argv: []string{"gemini", "--approval-mode=auto_edit", "--include-directories=" + s.Folders[0], "--allowed-tools=activate_skill"}}
 	for _, program := range append(s.programs(), "cd") {
 		l.Argv = append(l.Argv, "--allowed-tools=run_shell_command("+program+")")
 	}
@@ -31,16 +24,9 @@ func geminiLine(s Site) (Line, error) {
 	return l, nil
 }
 
-// readGemini decodes a file of Gemini's over what v holds. What cannot be read sets nothing.
-func readGemini[T any](path string, v *T) {
-	text, _ := os.ReadFile(path)
-	if text, err := hujson.Standardize(bytes.TrimPrefix(text, []byte("\ufeff"))); err == nil {
-		json.Unmarshal(text, v)
-	}
-}
-
 type geminiSettings struct {
-	Security struct {
+	HooksConfig struct{ Enabled *bool }
+	Security    struct {
 		ToolSandboxing bool
 		FolderTrust    struct{ Enabled *bool }
 	}
@@ -48,25 +34,29 @@ type geminiSettings struct {
 
 func (s Site) geminiFile(name string) string { return s.home("GEMINI_CLI_HOME", "", ".gemini/"+name) }
 
-func geminiSandboxed(s Site) bool {
-	var settings geminiSettings
-	readGemini(s.geminiFile("settings.json"), &settings)
-	readGemini(filepath.Join(s.Main, ".gemini", "settings.json"), &settings)
-	return settings.Security.ToolSandboxing
+func readGemini(s Site) (settings geminiSettings) {
+	readJSON(s.geminiFile("settings.json"), &settings)
+	readJSON(filepath.Join(s.Main, ".gemini", "settings.json"), &settings)
+	return settings
 }
+
+func geminiSandboxed(s Site) bool { return readGemini(s).Security.ToolSandboxing }
 
 func geminiLacks(s Site) (lacks []Lack) {
 	if !geminiTrusts(s) {
-		lacks = append(lacks, Lack{"it does not trust this folder, and so reads no hooks", "run `machine launch gemini` here once, and trust the folder"})
+		lacks = append(lacks, lack("it does not trust this folder, and so reads no hooks", "run `machine launch gemini` here once, and trust the folder"))
+	}
+	if on := readGemini(s).HooksConfig.Enabled; on != nil && !*on {
+		lacks = append(lacks, lack("its settings turn all hooks off", "take hooksConfig.enabled out of them"))
 	}
 	if within(s.Main, s.Folders[0]) {
-		lacks = append(lacks, Lack{"it reads no file that git excludes, as it does the worktrees in " + s.Folders[0],
-			"set `worktrees` in the policy to a folder outside the checkout, or leave it out"})
+		lacks = append(lacks, lack("it reads no file that git excludes, as it does the worktrees in "+s.Folders[0],
+			"set `worktrees` in the policy to a folder outside the checkout, or leave it out"))
 	}
 	// It mounts both read-only for a command, whatever its policies/sandbox.toml allows that command.
 	if geminiSandboxed(s) && !s.MCP {
-		lacks = append(lacks, Lack{"with security.toolSandboxing, no command may write to git's folder or to a worktree",
-			"run `machine init --harness gemini --mcp`, whose checks run outside that sandbox"})
+		lacks = append(lacks, lack("with security.toolSandboxing, no command may write to git's folder or to a worktree",
+			"run `machine init --harness gemini --mcp`, whose checks run outside that sandbox"))
 	}
 	return lacks
 }
@@ -74,15 +64,15 @@ func geminiLacks(s Site) (lacks []Lack) {
 // geminiTrusts goes by the rule for the longest path, as Gemini does.
 func geminiTrusts(s Site) (trusted bool) {
 	var settings geminiSettings
-	readGemini(s.geminiFile("settings.json"), &settings)
+	readJSON(s.geminiFile("settings.json"), &settings)
 	if on := settings.Security.FolderTrust.Enabled; on != nil && !*on || s.Getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true" {
 		return true
 	}
 	var rules map[string]string
 	if file := s.Getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH"); file != "" {
-		readGemini(file, &rules)
+		readJSON(file, &rules)
 	} else {
-		readGemini(s.geminiFile("trustedFolders.json"), &rules)
+		readJSON(s.geminiFile("trustedFolders.json"), &rules)
 	}
 	longest := 0
 	for path, rule := range rules {

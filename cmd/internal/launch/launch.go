@@ -4,11 +4,16 @@
 package launch
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/tailscale/hujson"
 
 	"github.com/machine/machine/cmd/internal/harness"
 	"github.com/machine/machine/cmd/internal/policy"
@@ -20,7 +25,8 @@ type Site struct {
 	policy.Needs
 	Main   string // the main checkout
 	Common string // the git folder that all checkouts share
-	GitDir string // that of the checkout in which the client starts
+	Top    string // the checkout in which the client starts
+	GitDir string // and its own git folder
 	Store  string
 	Getenv func(string) string
 
@@ -36,6 +42,7 @@ type Flags struct {
 
 // A Line starts a client.
 type Line struct {
+	Dir  string   // set for a client that reads the hooks only of the folder that it starts in
 	Env  []string // added to the user's
 	Argv []string
 	// Check, if set, says why the client must not be started so.
@@ -46,6 +53,9 @@ type Line struct {
 // Shell is l as it could be typed.
 func (l Line) Shell() string {
 	var words []string
+	if l.Dir != "" {
+		words = []string{"cd", setup.Quote(l.Dir), "&&"}
+	}
 	for _, entry := range l.Env {
 		name, value, _ := strings.Cut(entry, "=")
 		words = append(words, name+"="+setup.Quote(value))
@@ -57,7 +67,20 @@ func (l Line) Shell() string {
 }
 
 // A Lack keeps a client from a task, or from our hooks.
-type Lack struct{ What, Cure string }
+type Lack struct {
+	What, Cure string
+	Optional   bool // a flag gets round it
+}
+
+func lack(what, cure string) Lack { return Lack{What: what, Cure: cure} }
+
+// readJSON decodes a file of settings over what v holds. What cannot be read sets nothing.
+func readJSON[T any](path string, v *T) {
+	text, _ := os.ReadFile(path)
+	if text, err := hujson.Standardize(bytes.TrimPrefix(text, []byte("\ufeff"))); err == nil {
+		json.Unmarshal(text, v)
+	}
+}
 
 // A client is what we know of one, beyond its hooks.
 type client struct {
@@ -119,6 +142,13 @@ func (s Site) writes() (grants []string) {
 	}
 	return grants
 }
+
+// gitSettings is what stays shut in the git folder, since git would run it outside the sandbox.
+func (s Site) gitSettings() []string {
+	return []string{filepath.Join(s.Common, "hooks"), filepath.Join(s.Common, "config")}
+}
+
+func (s Site) writesGit() string { return "write in " + s.Common + ", but for its hooks and config" }
 
 // programs lists the first words of the commands that a worker runs.
 func (s Site) programs() []string { return append([]string{"machine"}, s.Commands...) }

@@ -54,6 +54,7 @@ func firstWords(lines []string) (commands []string) {
 			if words == nil && strings.Contains(word, "=") {
 				continue
 			} else if !plain.MatchString(word) {
+				words = nil // what is left, such as "sh -c", would stand for any command
 				break
 			}
 			if words = append(words, word); len(words) > 1 && word[0] != '-' {

@@ -35,11 +35,17 @@ func isServer(entry hujson.ValueTrimmed) bool {
 	return filepath.Base(command.String()) == "machine"
 }
 
+// isOurServer is false for an entry to which the user has added something.
+func isOurServer(entry hujson.ValueTrimmed) bool {
+	command, _ := member(entry, "command").(hujson.Literal)
+	return command.String() == "machine" && len(entry.(*hujson.Object).Members) == 2
+}
+
 func (s *settings) setServer(wanted bool) error {
 	if !wanted {
 		servers, ok := member(s.top(), "mcpServers").(*hujson.Object)
 		if ok && drop(&servers.Members, func(m hujson.ObjectMember) bool {
-			return m.Name.Value.(hujson.Literal).String() == "machine" && isServer(m.Value.Value)
+			return m.Name.Value.(hujson.Literal).String() == "machine" && isOurServer(m.Value.Value)
 		}) {
 			drop(&s.top().Members, func(m hujson.ObjectMember) bool { return m.Value.Value == hujson.ValueTrimmed(servers) })
 		}

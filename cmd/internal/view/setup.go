@@ -21,7 +21,8 @@ type Granted struct {
 
 // A Launch is all of the line that starts a harness.
 type Launch struct {
-	Env    []string `json:"env"` // added to the user's
+	Dir    string   `json:"dir,omitempty"` // if not the caller's
+	Env    []string `json:"env"`           // added to the user's
 	Argv   []string `json:"argv"`
 	Grants []string `json:"grants"`
 	Line   string   `json:"line"`
