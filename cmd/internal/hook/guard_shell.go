@@ -117,6 +117,7 @@ func (g guard) tell(r *run, why string) {
 	if slices.Contains(slices.Concat(r.Offers[i].Required, r.Offers[i].Optional), "why") {
 		in.Data = data.Object{}.With("why", data.String(why)).JSON()
 	}
+	g.stepped = true
 	report, err := g.Send(g.ctx, r.Run, in)
 	if err != nil {
 		g.warnings = append(g.warnings, fmt.Sprintf("the hook could not step %s %s: %v", r.Run, in.Event, err))

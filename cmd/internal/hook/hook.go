@@ -35,6 +35,7 @@ type hook struct {
 
 // Handle answers one event. The only error is a tool call that cannot be read and may be forbidden,
 // which the caller must block. Any other fault is a warning, and holds no agent back.
+// The process is to end after it.
 func Handle(ctx context.Context, a app.App, h harness.Harness, input []byte) (Answer, error) {
 	now, err := a.Clock()
 	if err != nil {
@@ -164,8 +165,12 @@ func (k *hook) warn(err error) {
 	k.warnings = append(k.warnings, "the hook let this through unchecked: "+err.Error())
 }
 
+// close leaves a store that was only read to the end of the process. Closing it would take a twentieth
+// of the hook's time, to delete an empty log that the next hook would make again.
 func (k *hook) close() {
 	for _, r := range k.repos {
-		r.Close() // every write is already on disk
+		if r.stepped {
+			r.Close() // every write is already on disk
+		}
 	}
 }

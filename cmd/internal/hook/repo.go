@@ -12,7 +12,8 @@ import (
 type repo struct {
 	*app.Store
 	checkouts
-	runs []*run // the unfinished ones, newest first
+	runs    []*run // the unfinished ones, newest first
+	stepped bool
 }
 
 // checkouts knows those of one repository.
