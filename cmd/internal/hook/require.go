@@ -52,18 +52,33 @@ func (k *hook) outsideRun() string {
 	if k.startLine() == "" || k.use != harness.Writes && k.use != harness.Patches && k.use != harness.Runs {
 		return ""
 	}
-	place, err := machine.Locate(k.project(), "")
-	if err != nil || place.Root == "" {
+	q, found := k.requirement()
+	if !found {
 		return ""
-	} else if _, err := os.Lstat(filepath.Join(place.Root, k.harness.Settings)); err != nil && place.Root != place.Dir {
-		return "" // the agent has gone to another project
 	}
-	q := requirement{k, newCheckouts(place.Root), slices.DeleteFunc(k.unfinished(), func(r *run) bool { return r.repo.Place.Root != place.Root })}
 	why := eachPath(k.files(), q.edit)
 	for _, c := range k.commands {
 		why = cmp.Or(why, q.command(c))
 	}
 	return why
+}
+
+// requirement finds the project. Its store has mostly been opened, but need not exist.
+func (k *hook) requirement() (q requirement, found bool) {
+	dir := k.project()
+	for _, r := range k.repos {
+		if r.Place.Root == dir {
+			return requirement{k, r.checkouts, r.runs}, true
+		}
+	}
+	place, err := machine.Locate(dir, "")
+	if err != nil || place.Root == "" {
+		return q, false
+	} else if _, err := os.Lstat(filepath.Join(place.Root, k.harness.Settings)); err != nil && place.Root != place.Dir {
+		return q, false // the agent has gone to another project
+	}
+	runs := slices.DeleteFunc(k.unfinished(), func(r *run) bool { return r.repo.Place.Root != place.Root })
+	return requirement{k, newCheckouts(place.Root), runs}, true
 }
 
 func (q requirement) command(c shell.Command) string {
