@@ -11,8 +11,6 @@ Example:
 }
 
 func (doctorCmd) Run(c *console) error {
-	stop := c.beat()
-	found, err := c.Doctor(c.ctx)
-	stop()
-	return c.show(found, err)
+	defer c.beat()()
+	return c.show(c.Doctor(c.ctx))
 }

@@ -14,9 +14,6 @@ import (
 	"github.com/machine/machine/effects"
 )
 
-// formerSkills is where Gemini's were kept, before it shared a folder.
-const formerSkills = ".gemini/skills"
-
 // A SetUp says what to install. What is nil stays as the project has it.
 type SetUp struct {
 	Harnesses    []string
@@ -113,12 +110,16 @@ func planHarness(lib *library, h harness.Harness, want SetUp, withSkills bool) (
 		return nil, err
 	}
 	options, installed := setup.Installed(h, lib.root)
-	for _, other := range harness.All { // a further harness is held to what the project requires
-		if theirs, _ := setup.Installed(other, lib.root); !installed {
+	if !installed { // a further harness is held to what the project requires
+		for _, other := range harness.All {
+			theirs, _ := setup.Installed(other, lib.root)
 			options.Require = cmp.Or(options.Require, theirs.Require)
 		}
 	}
-	if options.MCP = *cmp.Or(want.MCP, &options.MCP); !*cmp.Or(want.Require, new(options.Require != "")) {
+	if want.MCP != nil {
+		options.MCP = *want.MCP
+	}
+	if want.Require != nil && !*want.Require || want.Require == nil && options.Require == "" {
 		options.Require = ""
 	} else if len(skills) > 0 {
 		options.Require = lib.startLine(skills)
@@ -131,8 +132,8 @@ func planHarness(lib *library, h harness.Harness, want SetUp, withSkills bool) (
 	if withSkills {
 		more, err = setup.Skills(filepath.Join(lib.root, h.Skills), skills)
 	}
-	if h.Name == "gemini" && err == nil {
-		former, err = setup.Skills(filepath.Join(lib.root, formerSkills), nil)
+	if h.FormerSkills != "" && err == nil {
+		former, err = setup.Skills(filepath.Join(lib.root, h.FormerSkills), nil)
 	}
 	return slices.Concat(changes, more, former), err
 }
@@ -170,8 +171,8 @@ func (a App) TakeDown(ctx context.Context, harnesses []string) (*view.Setup, err
 	}
 	for _, h := range named(harnesses) {
 		plan(setup.Uninstall(h, root))
-		if folders = append(folders, h.Skills); h.Name == "gemini" {
-			folders = append(folders, formerSkills)
+		if folders = append(folders, h.Skills); h.FormerSkills != "" {
+			folders = append(folders, h.FormerSkills)
 		}
 	}
 	for _, folder := range slices.Compact(slices.Sorted(slices.Values(folders))) {

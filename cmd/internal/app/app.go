@@ -38,7 +38,10 @@ type App struct {
 }
 
 func (a App) caller(place machine.Place) string {
-	return cmp.Or(a.Getenv(caller.Override), a.Caller, caller.Find(a.Getenv, place.State, a.Words))
+	if told := cmp.Or(a.Getenv(caller.Override), a.Caller); told != "" {
+		return told
+	}
+	return caller.Find(a.Getenv, place.State, a.Words)
 }
 
 // Clock stands still at MACHINE_NOW, if that is set.

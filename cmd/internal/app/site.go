@@ -9,6 +9,7 @@ import (
 
 	"github.com/machine/machine/cmd/internal/harness"
 	"github.com/machine/machine/cmd/internal/launch"
+	"github.com/machine/machine/cmd/internal/paths"
 	"github.com/machine/machine/cmd/internal/policy"
 	"github.com/machine/machine/cmd/internal/setup"
 	"github.com/machine/machine/cmd/internal/view"
@@ -76,7 +77,7 @@ func (a App) Launch(ctx context.Context, l Launching) (*view.Launch, error) {
 	}
 	for _, dir := range s.Outside() {
 		// The policy is a file that an agent may have edited.
-		if home := a.Getenv("HOME"); holds(dir, s.Main) || home != "" && holds(dir, home) {
+		if open := filepath.Clean(dir); paths.Within(open, s.Main) || paths.Within(open, filepath.Clean(a.Getenv("HOME"))) {
 			return nil, refused("give worktrees and clean checkouts a folder of their own, in the policy",
 				"%s would be open to the agent, and it holds far more than a task needs", dir)
 		}
@@ -87,11 +88,6 @@ func (a App) Launch(ctx context.Context, l Launching) (*view.Launch, error) {
 		}
 	}
 	return &view.Launch{Dir: line.Dir, Env: append([]string{}, line.Env...), Argv: line.Argv, Grants: line.Grants, Line: line.Shell()}, nil
-}
-
-func holds(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
 }
 
 // onPath finds a program as the caller's shell would, or gives "".

@@ -12,9 +12,10 @@ type Harness struct {
 	Name, Title string
 	// Where a project keeps its hooks, its skills and its MCP servers. A plugin registers the last itself.
 	Settings, Skills, Servers string
-	Plugin                    bool // the hooks are a program, and no JSON
-	Comments                  bool // the settings may hold comments
-	Timeout                   int  // of a hook, in the harness's own unit
+	FormerSkills              string // where an earlier release put its skills, if elsewhere
+	Plugin                    bool   // the hooks are a program, and no JSON
+	Comments                  bool   // the settings may hold comments
+	Timeout                   int    // of a hook, in the harness's own unit
 	Events                    []Subscription
 
 	// Its variables: those that hold a conversation's id, the best first; those that show
@@ -98,7 +99,7 @@ var All = []Harness{{
 	},
 }, {
 	Name: "gemini", Title: "Gemini CLI", Settings: ".gemini/settings.json", Skills: sharedSkills, Servers: ".gemini/settings.json",
-	Comments: true, Timeout: 30_000, PlainDecision: true,
+	FormerSkills: ".gemini/skills", Comments: true, Timeout: 30_000, PlainDecision: true,
 	// Its sandbox leaves no sign of its own.
 	IDs: []string{"GEMINI_SESSION_ID"}, Marks: []string{"GEMINI_CLI"}, Sandboxed: []string{"GEMINI_CLI"}, Nameless: true,
 	Events: []Subscription{

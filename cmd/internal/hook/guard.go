@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/machine/machine/cmd/internal/harness"
+	"github.com/machine/machine/cmd/internal/paths"
 	"github.com/machine/machine/cmd/internal/view"
 	"github.com/machine/machine/effects/glob"
 	"github.com/machine/machine/machine"
@@ -47,9 +48,11 @@ func eachPath(paths []string, judge func(string) string) string {
 	return ""
 }
 
-func (g guard) first(is func(*run) bool) *run {
-	if i := slices.IndexFunc(g.runs, is); i >= 0 {
-		return g.runs[i]
+func (g guard) first(is func(*run) bool) *run { return first(g.runs, is) }
+
+func first(runs []*run, is func(*run) bool) *run {
+	if i := slices.IndexFunc(runs, is); i >= 0 {
+		return runs[i]
 	}
 	return nil
 }
@@ -104,7 +107,7 @@ func (g guard) holders(path string) []*run {
 	var own, others []*run
 	top := g.checkoutOf(path)
 	for _, r := range g.runs {
-		if !r.confines() || !within(r.dir(), path) || g.checkoutOf(r.dir()) != top {
+		if !r.confines() || !paths.Within(r.dir(), path) || g.checkoutOf(r.dir()) != top {
 			continue
 		}
 		if r.own {
@@ -122,14 +125,16 @@ func (g guard) holders(path string) []*run {
 // protected objects to changes in the store, and in the specs while the conversation has a run.
 func (g guard) protected(path string) string {
 	own := g.first(func(r *run) bool { return r.own })
-	if within(physical(g.Place.State), path) {
+	if paths.Within(physical(g.Place.State), path) {
 		r := cmp.Or(own, g.runs[0])
 		return fmt.Sprintf("%s is in the store of runs, which only machine commands may change. %s. %s", path, r.standing(), r.moves())
 	}
 	if own == nil {
 		return ""
 	}
-	isSpec := func(top string) bool { return top != "" && within(physical(filepath.Join(top, spec.Folder)), path) }
+	isSpec := func(top string) bool {
+		return top != "" && paths.Within(physical(filepath.Join(top, spec.Folder)), path)
+	}
 	if !isSpec(g.Place.Root) && (!isSpec(g.checkoutOf(path)) || slices.ContainsFunc(g.holders(path), func(r *run) bool { return r.isAboutSpecs() })) {
 		return ""
 	}
@@ -139,7 +144,7 @@ func (g guard) protected(path string) string {
 
 // isAboutSpecs reports whether the scope names the specs' folder outright, as "**" does not.
 func (r *run) isAboutSpecs() bool {
-	return r.View.Scope != nil && slices.ContainsFunc(r.View.Scope.Write, func(glob string) bool { return within(spec.Folder, filepath.Clean(glob)) })
+	return r.View.Scope != nil && slices.ContainsFunc(r.View.Scope.Write, func(glob string) bool { return paths.Within(spec.Folder, filepath.Clean(glob)) })
 }
 
 func (g guard) read(path string) string {
@@ -151,7 +156,7 @@ func (g guard) read(path string) string {
 		dir := r.dir()
 		if !slices.Contains(holders, r) {
 			// The main checkout has the same files. An agent that works in the worktree may not read them there.
-			if dir = g.Place.Root; !r.own || !within(r.dir(), physical(g.Dir)) || g.checkoutOf(path) != dir {
+			if dir = g.Place.Root; !r.own || !paths.Within(r.dir(), physical(g.Dir)) || g.checkoutOf(path) != dir {
 				continue
 			}
 		}

@@ -54,11 +54,6 @@ func destinations(path string) []string {
 	return []string{physical(path)}
 }
 
-// within reports whether path is dir or lies under it. Both are clean.
-func within(dir, path string) bool {
-	return dir != "" && (path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/"))
-}
-
 // below names path from dir, which holds it.
 func below(dir, path string) string {
 	rel, _ := filepath.Rel(dir, path) // both are absolute

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/machine/machine/cmd/internal/app"
+	"github.com/machine/machine/cmd/internal/paths"
 	"github.com/machine/machine/machine"
 )
 
@@ -32,7 +33,7 @@ func nearestStore(path, state string) (machine.Place, bool) {
 				if _, err := os.Lstat(place.State); err == nil {
 					return place, true
 				}
-				if within(place.Root, path) {
+				if paths.Within(place.Root, path) {
 					path = place.Root
 				}
 			}

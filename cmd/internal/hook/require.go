@@ -11,6 +11,7 @@ import (
 
 	"github.com/machine/machine/cmd/internal/harness"
 	"github.com/machine/machine/cmd/internal/hook/shell"
+	"github.com/machine/machine/cmd/internal/paths"
 	"github.com/machine/machine/machine"
 )
 
@@ -130,7 +131,7 @@ func (q requirement) holds(path string) bool {
 // isCovered reports whether a run has the say over path.
 func (q requirement) isCovered(path string) bool {
 	return q.isFree() || slices.ContainsFunc(q.runs, func(r *run) bool {
-		return within(r.dir(), path) && q.checkoutOf(r.dir()) == q.checkoutOf(path) && (r.own || r.inWorktree())
+		return paths.Within(r.dir(), path) && q.checkoutOf(r.dir()) == q.checkoutOf(path) && (r.own || r.inWorktree())
 	})
 }
 
@@ -139,12 +140,7 @@ func (q requirement) isFree() bool {
 	return slices.ContainsFunc(q.runs, func(r *run) bool { return r.own && r.Phase == machine.Waiting && r.View.Scope == nil })
 }
 
-func (q requirement) own() *run {
-	if i := slices.IndexFunc(q.runs, func(r *run) bool { return r.own }); i >= 0 {
-		return q.runs[i]
-	}
-	return nil
-}
+func (q requirement) own() *run { return first(q.runs, func(r *run) bool { return r.own }) }
 
 func (q requirement) way() string {
 	r := q.own()

@@ -16,6 +16,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/machine/machine/cmd/internal/harness"
+	"github.com/machine/machine/cmd/internal/paths"
 	"github.com/machine/machine/cmd/internal/policy"
 	"github.com/machine/machine/cmd/internal/setup"
 )
@@ -123,7 +124,7 @@ func OpenSockets(h harness.Harness) string { return clientOf(h).sockets }
 // Outside lists the folders to write in that are neither a checkout nor git's. They must exist when the client starts.
 func (s Site) Outside() []string {
 	folders := slices.Concat(s.Folders, s.Caches)
-	if !within(s.Common, s.Store) {
+	if !paths.Within(s.Common, s.Store) {
 		folders = append(folders, s.Store)
 	}
 	return folders
@@ -158,8 +159,4 @@ func (s Site) runs() string { return "run `" + strings.Join(s.programs(), "`, `"
 // home gives a path in the user's folder, or in the one that a variable names in place of its first part.
 func (s Site) home(variable, dir, name string) string {
 	return filepath.Join(cmp.Or(s.Getenv(variable), filepath.Join(s.Getenv("HOME"), dir)), name)
-}
-
-func within(dir, path string) bool {
-	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
 }

@@ -3,6 +3,7 @@ package setup
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/machine/machine/cmd/internal/harness"
 )
@@ -28,10 +29,14 @@ func (c hookCommand) line(kind harness.Kind) string {
 	return line + c.program + " hook " + c.harness
 }
 
-func parseCommand(line string) hookCommand {
+var commandPattern = sync.OnceValue(func() *regexp.Regexp {
 	const guard = `(?:command -v \S+ >/dev/null \|\| (?:exit 0|exec echo '[^']*'); )?`
 	const require = `(?:` + harness.Require + `='((?:[^']|'\\'')*)' )?`
-	parts := regexp.MustCompile(`^\s*` + guard + require + `((?:\S*/)?machine)\s+hook\s+(\w+)\s*$`).FindStringSubmatch(line)
+	return regexp.MustCompile(`^\s*` + guard + require + `((?:\S*/)?machine)\s+hook\s+(\w+)\s*$`)
+})
+
+func parseCommand(line string) hookCommand {
+	parts := commandPattern().FindStringSubmatch(line)
 	if parts == nil {
 		return hookCommand{}
 	}

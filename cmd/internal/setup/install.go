@@ -12,8 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/machine/machine/cmd/internal/harness"
 	"github.com/machine/machine/cmd/internal/wholefile"
 	"github.com/machine/machine/machine"
@@ -54,18 +52,12 @@ type Options struct {
 
 // Installed reports whether the project at root has our hooks, and with what.
 func Installed(h harness.Harness, root string) (o Options, present bool) {
-	text, _ := os.ReadFile(filepath.Join(root, h.Settings)) // what cannot be read has no hooks
 	if h.Plugin {
+		text, _ := os.ReadFile(filepath.Join(root, h.Settings)) // what cannot be read has no hooks
 		return pluginOptions(string(text))
 	}
-	s, err := parseSettings(h, text)
-	if err != nil {
-		return o, false
-	}
-	for _, e := range h.Events {
-		for _, ours := range s.ours(e.Name) {
-			o.Require, present = cmp.Or(o.Require, commandOf(ours[0]).require), true
-		}
+	for _, handler := range Handlers(h, root) {
+		o.Require, present = cmp.Or(o.Require, parseCommand(handler.Command).require), true
 	}
 	o.MCP = hasServer(h, root)
 	return o, present
@@ -81,13 +73,14 @@ type Handler struct {
 // Handlers lists ours in the project at root.
 func Handlers(h harness.Harness, root string) (list []Handler) {
 	text, _ := os.ReadFile(filepath.Join(root, h.Settings)) // what cannot be read has no hooks
+	s, err := parseSettings(h, text)
+	if err != nil {
+		return nil
+	}
 	for _, e := range h.Events {
-		for i, group := range gjson.GetBytes(text, "hooks."+e.Name).Array() {
-			for j, handler := range group.Get("hooks").Array() {
-				if command := handler.Get("command").Str; parseCommand(command).harness == h.Name {
-					list = append(list, Handler{e.Name, group.Get("matcher").Str, command, handler.Get("timeout").Int(), i, j})
-				}
-			}
+		for _, p := range s.ours(e.Name) {
+			list = append(list, Handler{e.Name, literal(p.group, "matcher").String(), literal(p.handler, "command").String(),
+				literal(p.handler, "timeout").Int(), p.groupIndex, p.index})
 		}
 	}
 	return list

@@ -69,9 +69,14 @@ func member(v hujson.ValueTrimmed, key string) hujson.ValueTrimmed {
 	return nil
 }
 
+// literal is empty unless the key holds a string, a number or the like.
+func literal(object hujson.Value, key string) hujson.Literal {
+	value, _ := member(object.Value, key).(hujson.Literal)
+	return value
+}
+
 func commandOf(handler hujson.Value) hookCommand {
-	text, _ := member(handler.Value, "command").(hujson.Literal)
-	return parseCommand(text.String())
+	return parseCommand(literal(handler, "command").String())
 }
 
 func (s *settings) isOurs(handler hujson.Value) bool { return commandOf(handler).harness == s.Name }
@@ -82,13 +87,19 @@ func handlers(group hujson.Value) *hujson.Array {
 	return cmp.Or(list, &hujson.Array{})
 }
 
-// ours lists our handlers for an event, each with its group.
-func (s *settings) ours(event string) (found [][2]hujson.Value) {
+// A placed is a handler, and where it stands among an event's.
+type placed struct {
+	handler, group    hujson.Value
+	groupIndex, index int
+}
+
+// ours lists our handlers for an event.
+func (s *settings) ours(event string) (found []placed) {
 	groups, _ := member(member(s.top(), "hooks"), event).(*hujson.Array)
-	for _, group := range cmp.Or(groups, &hujson.Array{}).Elements {
-		for _, handler := range handlers(group).Elements {
+	for i, group := range cmp.Or(groups, &hujson.Array{}).Elements {
+		for j, handler := range handlers(group).Elements {
 			if s.isOurs(handler) {
-				found = append(found, [2]hujson.Value{handler, group})
+				found = append(found, placed{handler, group, i, j})
 			}
 		}
 	}
@@ -111,8 +122,7 @@ func (s *settings) renew(e harness.Subscription, handler, group hujson.Value, re
 		c.require = require
 		setText(handler, "command", c.line(e.Kind))
 	}
-	matcher, _ := member(group.Value, "matcher").(hujson.Literal)
-	tools := strings.Split(matcher.String(), "|")
+	tools := strings.Split(literal(group, "matcher").String(), "|")
 	if len(handlers(group).Elements) > 1 || !slices.ContainsFunc(tools, func(name string) bool { return e.Use(name) != 0 }) {
 		return
 	}
@@ -136,7 +146,7 @@ func (s *settings) add(require string) error {
 			return fmt.Errorf("hooks.%s is not a list", e.Name)
 		}
 		if ours := s.ours(e.Name); ours != nil {
-			s.renew(e, ours[0][0], ours[0][1], require)
+			s.renew(e, ours[0].handler, ours[0].group, require)
 			continue
 		}
 		if len(groups.Elements) == 0 && groups.AfterExtra.IsStandard() {
