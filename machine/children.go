@@ -7,6 +7,7 @@ import (
 
 	"github.com/machine/machine/machine/internal/coord"
 	"github.com/machine/machine/machine/internal/store"
+	"github.com/machine/machine/spec"
 )
 
 // maxDepth bounds runs that start or step each other within one command.
@@ -21,6 +22,7 @@ func (r *Runtime) storeHandlers() map[string]Handler {
 		"claim.take":    coordinated(r, coord.Coordinator.Take),
 		"id.next":       coordinated(r, coord.Coordinator.Next),
 		"run.query":     coordinated(r, coord.Coordinator.Query),
+		"run.settings":  Func(r.runSettings),
 		"run.start":     Func(r.runStart),
 		"run.step":      Func(r.runStep),
 	}
@@ -41,18 +43,7 @@ type childArgs struct {
 
 func (r *Runtime) runStart(ctx context.Context, req Request, with childArgs) (coord.RunInfo, error) {
 	report, err := r.onOtherRun(ctx, req, func(receipt *store.Receipt) (Report, error) {
-		place, err := Locate(req.Path(with.Dir), r.Place.State)
-		if err != nil {
-			return Report{}, err
-		}
-		src, err := place.Find(with.Lifecycle)
-		if err == nil && with.Settings != nil {
-			src, err = src.WithSettings(with.Settings)
-		}
-		if err != nil {
-			return Report{}, err
-		}
-		sp, err := r.Load(src)
+		sp, place, err := r.childSpec(req, with)
 		if err != nil {
 			return Report{}, err
 		}
@@ -65,6 +56,34 @@ func (r *Runtime) runStart(ctx context.Context, req Request, with childArgs) (co
 		return coord.RunInfo{Refusal: err.Error(), Invalid: code == Invalid}, nil
 	}
 	return coord.InfoOf(report.Snapshot), err
+}
+
+type settingsOut struct {
+	Settings json.RawMessage `json:"settings"`
+}
+
+func (r *Runtime) runSettings(_ context.Context, req Request, with childArgs) (settingsOut, error) {
+	sp, _, err := r.childSpec(req, with)
+	if err != nil {
+		return settingsOut{}, err
+	}
+	return settingsOut{sp.Settings}, nil
+}
+
+func (r *Runtime) childSpec(req Request, with childArgs) (*spec.Spec, Place, error) {
+	place, err := Locate(req.Path(with.Dir), r.Place.State)
+	if err != nil {
+		return nil, place, err
+	}
+	src, err := place.Find(with.Lifecycle)
+	if err == nil && with.Settings != nil {
+		src, err = src.WithSettings(with.Settings)
+	}
+	if err != nil {
+		return nil, place, err
+	}
+	sp, err := r.Load(src)
+	return sp, place, err
 }
 
 type eventArgs struct {

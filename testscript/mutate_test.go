@@ -8,8 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -92,16 +95,31 @@ func witnesses(t *testing.T, runner Runner) []witness {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var all []witness
-	for _, file := range files {
+	all := make([]witness, len(files))
+	eachAtOnce(files, func(i int, file string) {
 		start := time.Now()
-		result := runner.Run(file)
-		if result.Failed {
-			t.Fatalf("%s fails as it is:\n%s", file, result.Log)
+		all[i] = witness{runner.Run(file), time.Since(start)}
+	})
+	for _, w := range all {
+		if w.Failed {
+			t.Fatalf("%s fails as it is:\n%s", w.File, w.Log)
 		}
-		all = append(all, witness{result, time.Since(start)})
 	}
 	return all
+}
+
+// eachAtOnce uses every processor.
+func eachAtOnce[T any](items []T, f func(int, T)) {
+	var wg sync.WaitGroup
+	places := make(chan struct{}, runtime.GOMAXPROCS(0))
+	for i, item := range items {
+		places <- struct{}{}
+		wg.Go(func() {
+			f(i, item)
+			<-places
+		})
+	}
+	wg.Wait()
 }
 
 // A trial is a scenario in which a mutant changes a decision, and about how soon it does.
@@ -175,8 +193,8 @@ func TestMutants(t *testing.T) {
 	runner.Update = false
 	all, excused := witnesses(t, runner), explained(t, *mutate)
 
-	noticed := 0
-	for _, m := range chosen {
+	var noticed atomic.Int64
+	eachAtOnce(chosen, func(_ int, m mutant) {
 		trials := m.trials(all)
 		caught := slices.ContainsFunc(trials, func(tr trial) bool { return tr.fails(runner) })
 		switch known := slices.Contains(excused, m.String()); {
@@ -188,8 +206,8 @@ func TestMutants(t *testing.T) {
 			fmt.Printf("%s: no scenario notices %q (it changes a decision in %d)\n", m.pos, m, len(trials))
 		}
 		if caught {
-			noticed++
+			noticed.Add(1)
 		}
-	}
-	fmt.Printf("%s: scenarios noticed %d of %d mutants\n", *mutate, noticed, len(chosen))
+	})
+	fmt.Printf("%s: scenarios noticed %d of %d mutants\n", *mutate, noticed.Load(), len(chosen))
 }

@@ -76,6 +76,21 @@ effect: "git.fingerprint": {
 	binds: ["tree", "nested"]
 }
 
+// Looks for commits by their subjects.
+effect: "git.subjects": {
+	with: {
+		// Default: run.dir.
+		dir?: string
+		// Whose history is searched.
+		commit!: string
+		among!: [...string]
+	}
+	out: {
+		// Those of among that are the whole subject of a commit.
+		found: [...string]
+	}
+}
+
 // Relates two commits. A name that is no commit is a result.
 effect: "git.ancestry": {
 	with: {

@@ -45,6 +45,16 @@ effect: "run.start": {
 	}
 }
 
+// Gives the settings that a run of a lifecycle would have, if it were started now.
+effect: "run.settings": {
+	with: {
+		// As for run.start.
+		lifecycle!: string
+		dir?:       string
+	}
+	out: settings: {...}
+}
+
 // Sends an event to another run, or with none resumes it. It cannot pass a gate.
 effect: "run.step": {
 	with: {

@@ -246,6 +246,7 @@ _Checks: {
 							#expect: expected
 							#known:  #vars.on_record
 							#cures:  #evidence.cures
+							if name == "oracle" {#known_red: #job.known_red}
 						}
 
 						// What the command prints says more than a missing change, so it comes first.

@@ -27,6 +27,8 @@ Evidence: _Checks & {
 		// Text for the start and the end of every stage's instruction.
 		lead:  *"" | string
 		trail: *"" | string
+		// By stage: what to ask of the worker in place of the stage's own instruction.
+		todo: [string]: string
 		// If given, a step prints a short instruction in place of the whole, which starts with these lines.
 		brief?: [...string]
 		// What a worker may add to a claim, and how it can change its job.
@@ -91,7 +93,7 @@ Evidence: _Checks & {
 				if #vars.between {
 					"Write the next failing test and step `\(first.name)`, or step `\(s.name)` to finish."
 				},
-				s.instruct,
+				*#evidence.todo[s.name] | s.instruct,
 			][0]
 			let work = [
 				todo,
@@ -106,7 +108,7 @@ Evidence: _Checks & {
 				if #vars.note != "" {#vars.note},
 				if #evidence.lead != "" {#evidence.lead},
 				for line in work {line},
-				if list.Contains(open, "tests") {"Tests: \(strings.Join(#job.tests, " "))"},
+				if list.Contains(open, "tests") && len(#job.tests) > 0 {"Tests: \(strings.Join(#job.tests, " "))"},
 				"Check: \(#job.check)",
 				if s.want == "fail" && #job.expect == "" {
 					"Then step `\(s.name)`. Unless a test fails by name, add expect= and text that the output holds."

@@ -14,13 +14,14 @@ _Faults: {
 	#index:  int
 	#expect: string
 	#cures:  _
+	#known_red: [...string]
 
 	#known: bool // the failure needs no expect
 
 	let stage = #stages[#index]
 	let tests = #result.tests
 	let the = "the \(*_commandName[#what] | #what)"
-	let miss = (#Miss & {result: #result, want: stage.want, expect: #expect}).out
+	let miss = (#Miss & {result: #result, want: stage.want, expect: #expect, known_red: #known_red}).out
 	let output = (#Output & {result: #result}).out
 	let redo = [for i, s in #stages if i < #index && s.again {", or step `\(s.name)` again"}, ""][0]
 	let steered = [

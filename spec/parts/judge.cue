@@ -70,9 +70,17 @@ import (
 	result: _
 	want:   *"pass" | "fail"
 	expect: *"" | string
+	// The tests that may fail.
+	known_red: [...string]
+	let unnamed = result.outcome == "failed" && len(result.failing) == 0 && (*result.tests.failed | 0) == 0
+
 	// A runner may exit 0 though a test fails.
 	let fails = result.outcome == "failed" || (*result.tests.fresh | false)
 	out: [
+		if want == "pass" if !result.ok && unnamed && len(known_red) > 0 {
+			"\(result.ending) and names no failing test, so known_red cannot apply " +
+			"(give settings.failures a pattern whose first group is the name)"
+		},
 		if want == "pass" if !result.ok {result.ending},
 		if want == "pass" if (_Idle & {#result: result}).out {"ran no tests"},
 		if want == "pass" if (*result.tests.muted | false) {

@@ -2,8 +2,9 @@
 package rune
 
 // Patterns for ids.
-TaskID:  "^T-[0-9]{3,}$"
-DriftID: "^DRF-[0-9]{3,}$"
+TaskID:      "^T-[0-9]{3,}$"
+DriftID:     "^DRF-[0-9]{3,}$"
+MilestoneID: "^M-[0-9]{2,}$"
 
 // Where a project keeps its state.
 Project: {

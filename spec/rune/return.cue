@@ -37,3 +37,7 @@ ExecutorReturn: Return & {
 		}
 	}
 }
+
+// What to do when a conversation may not judge its own work.
+HandOver: "hand the run to a fresh worker " +
+	"(a subagent that shares this conversation's id sets MACHINE_OWNER to a name of its own)"

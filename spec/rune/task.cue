@@ -53,6 +53,8 @@ TaskLists: {
 	// The files that may change. The check's files count, except under green_baseline.
 	surface: [...string]
 	forbidden: [...string]
+	// What the executor is to read first.
+	read: [...string]
 	steps: [...string]
 	check: {files: [...string], command: string, assert: string, before: string, after: string}
 	acceptance: [...string]
@@ -79,6 +81,11 @@ ReadTask: {
 	let checks = Texts & {#from: section.check.fields, #keys: ["command", "assert", "before", "after"]}
 	let declared = #lists.lists["Change surface"]
 	let context = section["context contract"]
+	let toRead = [
+		for key, value in context.fields if key == "read"
+		for entry in [if (value & [...]) != _|_ {value}, [value]][0]
+		if (Text & {#of: entry}).text !~ #"^(?i)(none|-|—|\[\]|)$"# {entry},
+	]
 
 	task: {
 		id:                  strings.ToUpper(head.id)
@@ -95,6 +102,12 @@ ReadTask: {
 			for file in check.files if verification != "green_baseline" && !list.Contains(declared, file) {file},
 		]
 		forbidden: #lists.lists.forbidden
+		read: [
+			for entry in toRead {
+				if (entry & {}) != _|_ {strings.Join([for k, v in entry {"\(k): \((Text & {#of: v}).text)"}], ", ")}
+				if (entry & {}) == _|_ {(Text & {#of: entry}).text}
+			},
+		]
 		steps: [for i in section.steps.items if i.depth == 0 {i.text}]
 		check: {
 			files:   #lists.lists["Check file"]

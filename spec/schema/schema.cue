@@ -149,6 +149,8 @@ package schema
 #Await: {
 	runs?: [...string]
 	any?: bool
+	// The state in which each run was last seen. The wait also ends when one has paused in another.
+	seen?: [string]: string
 	// The wait outlasts the command that began it.
 	pause?: bool
 	claim?: {

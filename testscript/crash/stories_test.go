@@ -60,11 +60,26 @@ var stories = []story{
 		machine return e1 | grep 'status: done'`},
 	{"rune", "rune/_project.txtar", `
 		plan T-001 a
+		ledger T-001
 		begin T-001
 		execute T-001
 		commit src/b moved
 		pass T-001
 		grep T-001 src/a`},
+	{"rune-work", "rune/_project.txtar", `
+		plan T-001 a
+		plan T-002 b 's/\[\]/[T-001]/'
+		ledger T-001 T-002
+		machine start rune-work --id M-01 milestone=M-01
+		machine step T-001-e1 finding claim=Odd where=src/b why_unchecked=busy
+		machine step T-001-e1 drift kind=blocked found=Gone evidence=ls suggests=Drop
+		machine step T-001
+		machine approve T-001
+		machine step M-01
+		machine approve M-01
+		machine step M-01 checked verdict=refuted note=No evidence=cat method=read would_change=Nothing
+		machine approve M-01 replaced_by=none
+		machine return M-01 | grep 'status: complete'`},
 	{"roi", "roi/_mission.txtar", `
 		machine start roi --id m1 goal='Write the parts'
 		plans 1 >../plans.json

@@ -10,6 +10,7 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/machine/machine/cmd/internal/app"
@@ -68,6 +69,7 @@ type crew struct {
 	app      app.App
 	ran      []string      // what has been printed
 	seats    chan struct{} // one for each worker at work
+	moves    atomic.Int64  // how often any run has moved
 	printing sync.Mutex
 }
 
@@ -77,10 +79,13 @@ type driver struct {
 	outcome
 	store   *app.Store
 	plan    spec.Drive
+	brood   brood
 	parent  *driver
-	checked bool          // the recheck has been sent since the last turn
-	resumed int           // the seq at which it was last resumed
-	pause   time.Duration // the last one between two looks
+	inherit []map[string]string // the workers of its parent, and of that one's
+	refused string              // the last turn's refusal, with where and on what files
+	checked bool                // the recheck has been sent since the last turn
+	resumed int                 // the seq at which it was last resumed
+	pause   time.Duration       // the last one between two looks
 }
 
 // Run drives a run, and its children while it awaits them. After an error it can be driven again.
@@ -89,7 +94,7 @@ func Run(ctx context.Context, a app.App, run string, opts Options) (*view.Drive,
 	if opts.Jobs < 1 || opts.Turns < 0 || opts.Timeout < 0 {
 		return nil, app.Invalid("--jobs, --turns and --timeout must be positive")
 	}
-	d := &driver{crew: &crew{Options: opts, app: a, ran: []string{}, seats: make(chan struct{}, opts.Jobs)}}
+	d := &driver{crew: &crew{Options: opts, app: a, ran: []string{}, seats: make(chan struct{}, opts.Jobs)}, brood: newBrood()}
 	var err error
 	if d.store, err = a.Store(); err != nil {
 		return nil, err
@@ -136,11 +141,17 @@ func (d *driver) drive(ctx context.Context, run string) (err error) {
 		}
 	}
 	for err == nil && d.Stop == "" {
+		before, turns := d.Report, len(d.Stages)
 		if err = d.next(ctx, lock); err == nil {
 			err = d.read(run)
 		}
+		// A look that finds nothing new is journalled too, and is no move.
+		if d.Node != before.Node || len(d.Stages) > turns || !slices.Equal(d.WaitingFor, before.WaitingFor) {
+			d.tellParents()
+		}
 	}
-	if err != nil {
+	// Children that are at work finish their stages, whatever has stopped this run.
+	if err = errors.Join(err, d.brood.drain()); err != nil {
 		d.read(run) // to show it as it now is, if that can be done
 		d.stop(Interrupted, "%v", err)
 		if errors.Is(ctx.Err(), context.DeadlineExceeded) {

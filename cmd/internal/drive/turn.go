@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/machine/machine/cmd/internal/caller"
 	"github.com/machine/machine/cmd/internal/harness"
@@ -66,11 +67,15 @@ func (d *driver) next(ctx context.Context, lock *os.File) (err error) {
 
 // worker gives the stage's command. A child with none of its own takes its parent's.
 func (d *driver) worker(stage string) string {
-	line := cmp.Or(d.Worker, d.plan.Workers[stage], d.plan.Workers["default"])
-	if line == "" && d.parent != nil {
-		return d.parent.worker(stage)
+	line := d.Worker
+	for _, workers := range d.workers() {
+		line = cmp.Or(line, workers[stage], workers["default"])
 	}
 	return line
+}
+
+func (d *driver) workers() []map[string]string {
+	return append([]map[string]string{d.plan.Workers}, d.inherit...)
 }
 
 func (d *driver) turn(ctx context.Context, lock *os.File) error {
@@ -95,17 +100,43 @@ func (d *driver) turn(ctx context.Context, lock *os.File) error {
 	d.ran = append(d.ran, cmp.Or(line, fmt.Sprintf("%s: ran %s, now %s", d.Run, stage, d.Node)))
 	d.Print(d.ran[len(d.ran)-1])
 	d.printing.Unlock()
-	if d.Node != before.Node || d.Phase != before.Phase || !bytes.Equal(d.Vars, before.Vars) {
+	earlier, refused := d.refused, d.Seq > before.Seq && d.Refusal != ""
+	if d.refused = ""; refused {
+		d.refused = d.setback(ctx)
+	}
+	switch {
+	case d.Node == before.Node && d.Phase == before.Phase && bytes.Equal(d.Vars, before.Vars):
+		d.stop(NoProgress, "the worker of stage %s exited %d and left run %s where it was", stage, exit, d.Run)
+	case refused && d.refused == earlier:
+		d.stop(NoProgress, "the worker of stage %s was refused twice for the same, and changed no file for run %s", stage, d.Run)
+	default:
 		return nil
 	}
-	d.stop(NoProgress, "the worker of stage %s exited %d and left run %s where it was", stage, exit, d.Run)
-	if d.Seq > before.Seq && d.Refusal != "" {
+	if refused {
 		d.Detail += "; it was last refused with: " + d.Refusal
 	}
 	if d.accepts(d.plan.Recheck) {
 		_, err = d.send(ctx, machine.Input{Kind: machine.Event, Event: d.plan.Recheck})
 	}
 	return err
+}
+
+// setback tells one refusal from another, whatever the lifecycle has noted in its vars.
+// Only the first line counts, since a command's output holds times.
+func (d *driver) setback(ctx context.Context) string {
+	reason, _, _ := strings.Cut(d.Refusal, "\n")
+	req := machine.Request{Run: d.Run, Dir: d.dir(), RunDir: d.store.RunDir(d.Run), With: []byte("{}")}
+	files, _ := effects.Handlers()["git.fingerprint"].Run(ctx, req) // outside a checkout, the reason alone decides
+	return fmt.Sprint(d.Node, reason, string(files))
+}
+
+// dir is where the worker runs.
+func (d *driver) dir() string {
+	dir := d.plan.Dir
+	if dir == "" && d.View.Scope != nil {
+		dir = d.View.Scope.Dir
+	}
+	return machine.Request{Dir: d.Dir}.Path(dir)
 }
 
 func (d *driver) work(ctx context.Context, lock *os.File) (exit int, err error) {
@@ -115,11 +146,7 @@ func (d *driver) work(ctx context.Context, lock *os.File) (exit int, err error) 
 	case <-ctx.Done():
 		return 0, ctx.Err()
 	}
-	dir := d.plan.Dir
-	if dir == "" && d.View.Scope != nil {
-		dir = d.View.Scope.Dir
-	}
-	dir = machine.Request{Dir: d.Dir}.Path(dir)
+	dir := d.dir()
 	env := []string{"MACHINE_RUN=" + d.Run, "MACHINE_STAGE=" + d.Stage}
 	// The worker must find this program and this store from its own folder.
 	if there, err := machine.Locate(dir, ""); err != nil || there.State != d.store.Place.State || d.app.Getenv("MACHINE_STATE") != "" {

@@ -28,8 +28,8 @@ func filesOf(c shell.Command) (files namedFiles) {
 		if target := valuesOf(c, "-t"); target != nil && c.Name != "rsync" {
 			operands = target
 		}
-		// A colon names another host.
-		changed = append(changed, slices.DeleteFunc(operands[max(0, len(operands)-1):], func(word string) bool { return strings.Contains(word, ":") })...)
+		remote := func(word string) bool { return c.Name == "rsync" && strings.Contains(word, ":") }
+		changed = append(changed, slices.DeleteFunc(operands[max(0, len(operands)-1):], remote)...)
 	case "dd":
 		for _, word := range operands {
 			if name, ok := strings.CutPrefix(word, "of="); ok {

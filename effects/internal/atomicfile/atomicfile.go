@@ -29,8 +29,30 @@ func (c Change) Replace(path string, data []byte) error {
 }
 
 // Append replaces the content of path by join(content), which must hold added.
-// Appends to the files of one folder take turns.
 func (c Change) Append(path string, added []byte, join func(old []byte) []byte) error {
+	return inTurn(path, func(path string, old []byte) error {
+		if exists(c.mark()) && !exists(c.staged(path)) && bytes.Contains(old, added) {
+			return syncDir(filepath.Dir(path))
+		}
+		if err := c.stageAndMark(path, join(old)); err != nil {
+			return err
+		}
+		return c.enter(path)
+	})
+}
+
+// Update replaces the content of path by edit(content), which must do no more when it is repeated.
+func (c Change) Update(path string, edit func(old []byte) []byte) error {
+	return inTurn(path, func(path string, old []byte) error {
+		if data := edit(old); !bytes.Equal(data, old) {
+			return c.Replace(path, data)
+		}
+		return errors.Join(Remove(c.staged(path)), syncDir(filepath.Dir(path)))
+	})
+}
+
+// inTurn reads a file for a change. Changes to the files of one folder take turns.
+func inTurn(path string, change func(resolved string, old []byte) error) error {
 	path = resolve(path)
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
@@ -47,13 +69,7 @@ func (c Change) Append(path string, added []byte, join func(old []byte) []byte) 
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if exists(c.mark()) && !exists(c.staged(path)) && bytes.Contains(old, added) {
-		return dir.Sync()
-	}
-	if err := c.stageAndMark(path, join(old)); err != nil {
-		return err
-	}
-	return c.enter(path)
+	return change(path, old)
 }
 
 // Create puts data at path unless something is there, and reports whether this change put it there.

@@ -6,10 +6,12 @@ import "github.com/machine/machine/machine"
 // Handlers returns the effects of this package by name.
 func Handlers() map[string]machine.Handler {
 	return map[string]machine.Handler{
+		"doc.fields":   machine.Func(docFields),
 		"doc.lists":    machine.Func(docLists),
 		"doc.markdown": machine.Func(docMarkdown),
 		"doc.paths":    machine.Func(docPaths),
 		"doc.records":  machine.Func(docRecords),
+		"doc.register": machine.Func(docRegister),
 		"doc.set":      machine.Func(docSet),
 		"doc.yaml":     machine.Func(docYAML),
 	}

@@ -45,6 +45,17 @@ func (r *Repo) Commits(ctx context.Context, tip string, bases ...string) (commit
 	return commits, nil
 }
 
+// Subjects gives those of some subjects that a commit in the history of rev has.
+func (r *Repo) Subjects(ctx context.Context, rev string, among []string) ([]string, error) {
+	args := []string{"log", "-z", "--no-show-signature", "--encoding=UTF-8", "--format=%s", "--fixed-strings"}
+	for _, subject := range among {
+		args = append(args, "--grep="+subject)
+	}
+	out, err := r.ask(ctx, append(args, "--end-of-options", rev, "--")...)
+	seen := records(out)
+	return slices.DeleteFunc(slices.Clone(among), func(subject string) bool { return !slices.Contains(seen, subject) }), err
+}
+
 // Credit adds a Co-authored-by trailer to a message for each author that it does not have.
 func (r *Repo) Credit(ctx context.Context, message string, authors []string) (string, error) {
 	if len(authors) == 0 {

@@ -20,6 +20,7 @@ func Handlers() map[string]machine.Handler {
 		"git.land":        machine.Func(gitLand),
 		"git.merge":       intent.Keeping(gitMerge),
 		"git.push":        machine.Func(gitPush),
+		"git.subjects":    machine.Func(gitSubjects),
 		"git.worktree":    machine.Func(gitWorktree),
 	}
 }

@@ -31,7 +31,11 @@ func (c Coordinator) Await(s core.Snapshot, take bool) (out json.RawMessage, wai
 				waitingFor = append(waitingFor, id)
 			}
 		}
-		if await.Any && len(waitingFor) < len(await.Runs) {
+		moved := slices.ContainsFunc(found.Runs, func(info RunInfo) bool {
+			state, watched := await.Seen[info.ID]
+			return watched && state != info.State && info.Phase != core.Running
+		})
+		if moved || await.Any && len(waitingFor) < len(await.Runs) {
 			waitingFor = nil
 		}
 	}

@@ -42,10 +42,11 @@ type Scope struct {
 
 // An Await is what an awaiting state waits for.
 type Await struct {
-	Runs  []string `json:"runs,omitempty"`
-	Any   bool     `json:"any,omitempty"`
-	Claim *Claim   `json:"claim,omitempty"`
-	Pause bool     `json:"pause,omitempty"` // only a later command ends the wait
+	Runs  []string          `json:"runs,omitempty"`
+	Any   bool              `json:"any,omitempty"`
+	Seen  map[string]string `json:"seen,omitempty"` // a run that pauses in another state ends the wait
+	Claim *Claim            `json:"claim,omitempty"`
+	Pause bool              `json:"pause,omitempty"` // only a later command ends the wait
 }
 
 // A Claim asks for a place in a pool.

@@ -53,13 +53,16 @@ vars: {
 	brief:     *"" | string
 	inherited: *false | bool
 
+	// The ticked steps, and a digest of the surface at the last tick.
 	ticks: [...int]
+	ticked: *"" | string
 	// The number of the last finding.
 	findings: *0 | int
 	// The summary of the return, and why the attempt stops early.
 	outcome: *"" | string
 	stop?:   #Stop
-	// The conversation that published, if it has an id.
+	// The conversations that filed a finding, and the one that published, if they have ids.
+	finders: [...string]
 	author: *"" | string
 	// The token for the next attempt.
 	resume_at: *"fresh" | string
@@ -70,6 +73,7 @@ summary: {
 	attempt:  vars.attempt
 	worktree: vars.worktree
 	if vars.author != "" {author: vars.author}
+	if len(vars.finders) > 0 {finders: vars.finders}
 	if vars.commit != "" {commit: vars.commit}
 }
 
@@ -119,8 +123,9 @@ states: parts.Worktree & parts.Evidence & parts.Commit & parts.Cleanup & {
 	#vars:     vars
 	#worktree: {done: "recovering", problem: "unopened"}
 	#evidence: {
-		now:       run.now
-		lead:      strings.Join(_lead, "\n")
+		now:  run.now
+		lead: strings.Join(_lead, "\n")
+		todo: {if vars.diagnosis != "" {red: _redAgain}}
 		trail:     strings.Join(_trail, "\n")
 		outside:   "step `drift` if the task cannot do without them"
 		no_read:   vars.task.forbidden

@@ -12,7 +12,13 @@ _lead: [
 	for i, step in vars.task.steps let box = [if list.Contains(vars.ticks, i+1) {"[x]"}, "[ ]"][0] {
 		"  \(i+1). \(box) \(step)"
 	},
+	if len(vars.task.read) > 0 {"Read these first, and little else:"},
+	for entry in vars.task.read {"  \(entry)"},
+	"If you have tools that work by symbol (Serena, a language server), " +
+	"find, read and edit code by symbol and not by whole file.",
 ]
+
+_redAgain: "The diagnosis has written the test: see it fail afresh. Change no production code yet."
 
 // Those that it ends with: the rules that take judgment.
 _trail: [

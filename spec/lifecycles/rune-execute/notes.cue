@@ -58,12 +58,24 @@ on: tick: {
 				},
 			]
 		}
+		files: {
+			effect: "file.stat"
+			with: {dir: vars.worktree, paths: vars.task.surface}
+			then: [{
+				when: files.out.digest == vars.ticked
+				deny: "no file of the surface has changed since the last tick; make this step's edit, then tick. " +
+					"A step with no edit of its own needs no tick"
+			}]
+		}
 		record: {
 			effect: "file.append"
-			with: {path: _files.progress, fields: [{tick: data.step}, {attempt: vars.attempt}]}
+			with: {
+				path: _files.progress
+				fields: [{tick: data.step}, {tick_files: files.out.digest}, {attempt: vars.attempt}]
+			}
 		}
 	}
-	next: [{set: ticks: list.Concat([vars.ticks, [data.step]])}]
+	next: [{set: {ticks: list.Concat([vars.ticks, [data.step]]), ticked: do.files.out.digest}}]
 }
 
 on: adapted: {
@@ -102,5 +114,8 @@ on: finding: {
 			}
 		}
 	}
-	next: [{set: findings: number, say: "filed as \(do.claim.out.path); go on with the task"}]
+	next: [{
+		set: {findings: number, finders: list.Concat([vars.finders, [if run.caller != _|_ {run.caller}]])}
+		say: "filed as \(do.claim.out.path); go on with the task"
+	}]
 }

@@ -18,6 +18,7 @@ import (
 	// Other lines for the worker.
 	notes: [...string]
 	ticks: [...int]
+	ticked: string
 	// The stages that are on record. One that this program did not write has no tree.
 	stages: [string]: {base: string, tree: string, expect: string}
 }
@@ -78,6 +79,7 @@ states: recalling: {
 
 	// A landing follows a pass, so a verdict that is no pass is the newer of the two.
 	let rejections = [for review in reviews if review.live {review}]
+	let digests = ["", for b in progress.current if (b.tick_files & string) != _|_ {b.tick_files}]
 	let mentioned = [_files.verify, _files.landing, _files.handoff]
 	next: [
 		_block & {
@@ -115,6 +117,7 @@ states: recalling: {
 					if !strings.HasSuffix(p, "/tasks/\(vars.id).md") {"Also read \(p)"},
 				]
 				ticks: [for b in progress.current if (b.tick & =~"^[0-9]{1,4}$") != _|_ {strconv.Atoi(b.tick)}]
+				ticked: digests[len(digests)-1]
 				stages: (_recorded & {#blocks: progress.current}).stages
 			}
 		},

@@ -60,6 +60,7 @@ states: recovering: {
 		}
 		if len(standing) > 0 {proved: standing[len(standing)-1]}
 		ticks: [if !lost for n in past.ticks {n}]
+		ticked: [if lost {""}, past.ticked][0]
 		inherited: own.problem != "" || whole.problem != "" && !empty || whole.sets.source.text != ""
 		brief: strings.Join([
 			if past.finding != "" {past.finding},
@@ -69,9 +70,7 @@ states: recovering: {
 			if own.sets.outside.text != "" {
 				"Changed outside the surface, so it cannot be published: \(own.sets.outside.text)"
 			},
-			if empty && vars.diagnosis != "" {
-				"The branch holds only the diagnosis. Its test is written: see it fail afresh before you edit."
-			},
+			if empty && vars.diagnosis != "" {"The branch holds only the diagnosis."},
 			if len(saved) > 0 {
 				"Earlier work is not in the worktree. " +
 				"To get it back, run there: git restore --source=\(saved[len(saved)-1]) ."

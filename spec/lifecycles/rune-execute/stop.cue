@@ -1,6 +1,8 @@
 package execute
 
 import (
+	"list"
+	"regexp"
 	"strings"
 
 	"github.com/machine/machine/spec/rune"
@@ -56,10 +58,17 @@ on: blocked: {
 		what_surprised_me?: #Prose
 		summary?:           #Prose
 	}
+	let words = regexp.FindAll(#"[\pL\pN]*"#, strings.ToLower(data.unblocks_when), -1)
+	let telling = [for word in words if word !~ "^[0-9]*[smh]?$" && !list.Contains(settings.vague, word) {word}]
 	next: [
 		{
 			when:    (data.blocker & rune.#Slug) == _|_ || len(data.blocker) > 40
 			invalid: "blocker must be a slug of up to 40 lower-case letters, digits and hyphens, such as proxy-down"
+		},
+		{
+			when:    len(telling) == 0
+			invalid: "unblocks_when names no condition: say what anyone can observe, " +
+				"such as `go mod download exits 0`. Time passing is none"
 		},
 		{
 			to: "stopping"
@@ -125,14 +134,14 @@ on: drift: {
 		found!:    #Prose
 		evidence!: #Prose
 		suggests!: #Prose
-		// Other tasks that rest on the same premise.
+		// Other tasks that rest on the same premise, or the milestone if its acceptance does.
 		invalidates: [...string]
 		summary?: #Prose
 	}
 	let others = [
 		for ids in data.invalidates for id in strings.Fields(strings.Replace(ids, ",", " ", -1)) if id != "none" {id},
 	]
-	let strays = strings.Join([for id in others if id !~ rune.TaskID {id}], ", ")
+	let strays = strings.Join([for id in others if id !~ rune.TaskID && id !~ rune.MilestoneID {id}], ", ")
 
 	// If the reserved place is taken, the handoff keeps what the record would have said.
 	let taken = _unreserved & {
@@ -144,7 +153,7 @@ on: drift: {
 			effect: "file.stat"
 			with: paths: [_slot.final]
 			then: [
-				{when: strays != "", invalid: "invalidates takes task ids such as T-043, not \(strays)"},
+				{when: strays != "", invalid: "invalidates takes ids such as T-043 or M-02, not \(strays)"},
 				taken & {when: len(promoted.out.present) > 0, #why: "\(_slot.final) exists already"},
 			]
 		}

@@ -1,60 +1,36 @@
 package lifecycle
 
-import (
-	"list"
-	"strings"
-)
+import "strings"
 
 states: admitting: {
 	doc: "Checks that the task may start, and takes its surface and an executor's place."
-	let book = _ledger & {#doc: do.ledger.out, #ids: list.Concat([[input.task], vars.task.blocked_by])}
-
-	// A dependency is done if the ledger says so, or its run has landed.
-	let unlisted = [for id in vars.task.blocked_by if !book.done[id] {id}]
-	let undone = [for id in unlisted if !list.Contains(do.ended.out.selected.tasks, id) {id}]
-	let running = {for id in undone for r in do.open.out.runs if r.args.task == id {(id): r.id}}
+	let running = {for id in vars.undone for r in do.open.out.runs if r.args.task == id {(id): r.id}}
 	do: {
-		ledger: _readLedger & {
-			let begun = [for row in book.rows[input.task] if row.status != "pending" || row.attempts =~ "[evl][1-9]" {
-				strings.TrimSpace("\(row.status) \(row.attempts)")
-			}]
+		drift: _findDrift & {
+			let ids = (_frozenBy & {#found: drift.out}).ids
 			then: [
-				{when: book.problem != "", deny: book.problem},
-				{
-					when: len(begun) > 0
-					deny: "\(_project.ledger) shows \(input.task) as \(begun[0]), " +
-						"so it is left to Rune's own dispatcher"
+				_unreadDrift & {#found: drift.out},
+				_drifted & {
+					when: len(ids) > 0
+					#ids: ids
+					set: note: "\(_project.dir)/drift/\(ids[0]).md invalidates it."
 				},
 			]
 		}
-		drift: _findDrift & {
-			let ids = (_frozenBy & {#found: drift.out}).ids
-			then: [_drifted & {
-				when: len(ids) > 0
-				#ids: ids
-				set: note: "\(_project.dir)/drift/\(ids[0]).md invalidates it."
-			}]
-		}
 
-		red: _findRed
 		pause: {effect: "file.stat", with: paths: [_project.paused]}
-		ended: {
-			effect: "run.query"
-			when:   len(unlisted) > 0
-			with: {lifecycles: [name], finished: true, where: state: "landed", select: tasks: "args.task"}
-		}
 		open: {
 			effect: "run.query"
-			with: {lifecycles: [name], finished: false, brief: len(vars.task.blocked_by) == 0}
+			with: {lifecycles: [name], finished: false, brief: len(vars.undone) == 0}
 			let holds = [
 				if len(pause.out.present) > 0 {
 					"Rune is paused, so nothing starts. Only the user removes \(_project.paused)"
 				},
-				if len(red.out.paths) > 0 {_ledgerRed},
+				if vars.red {_ledgerRed},
 				for r in open.out.runs if r.state == "stuck" {
 					"Main is red, so nothing starts until a person clears it: see `machine status \(r.id)`."
 				},
-				for id in undone {
+				for id in vars.undone {
 					if running[id] != _|_ {"\(id) must land first."}
 					if running[id] == _|_ {
 						"\(id) must land first. It has no run: `machine start \(name) --id \(id) task=\(id)`"

@@ -18,7 +18,7 @@ states: testing: {
 	}
 	let suite = {shared, command: vars.oracle, tree: vars.commit, tolerate: vars.known_red, ignore: _ignore}
 	let checkMiss = (parts.#Miss & {result: do.check.out}).out
-	let oracleMiss = (parts.#Miss & {result: do.oracle.out}).out
+	let oracleMiss = (parts.#Miss & {result: do.oracle.out, known_red: vars.known_red}).out
 
 	// What has been seen so far, for the verifier and the record.
 	let probed = *do.probe.out.outcome | "skipped"

@@ -50,7 +50,7 @@ states: claiming: {
 			}
 			then: [{
 				when: len(fit.faults) > 0
-				to:   "opening"
+				to:   "noting.diagnosing"
 				set: {d: vars.d + 1, base: fork, diagnosis: "", evidence: {}, proved: ""}
 			}]
 		}
@@ -65,6 +65,6 @@ states: retrying: {
 	doc: "Starts another attempt, unless too many have passed with nobody asked."
 	next: [
 		{when: vars.streak >= settings.max_attempts, to: "parking", set: halt: "exhausted"},
-		{to: "reading"},
+		{to: "noting.pending"},
 	]
 }

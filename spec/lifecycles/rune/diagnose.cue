@@ -36,6 +36,7 @@ states: "diagnosing.reproduced": on: {
 			#slug:  strings.Replace("diagnosis-\(data.diagnosis)", "_", "-", -1)
 			#why:   data.reason
 			#until: "there is a new way to reproduce the bug"
+			set: {finding: "notes/\(input.task).progress", returned: _diagnosed & {#as: data.diagnosis}}
 		}]
 	}
 }
@@ -46,6 +47,7 @@ states: unopened: {
 		#slug:  "checkout-identity"
 		#why:   vars.note
 		#until: "\(_files.worktree) is absent, or is this repository's worktree on \(_files.branch)"
+		set: finding: "tasks/\(input.task).md"
 	}]
 }
 
@@ -77,5 +79,7 @@ states: diagnosed: {
 			}
 		}
 	}
-	next: "reading"
+	next: [{to: "noting.pending", set: returned: _diagnosed & {#as: "reproduced @ \(_short)"}}]
 }
+
+_diagnosed: {#as: string, phase: "diagnose", outcome: "\(#as), attempt \(vars.d)"}

@@ -2,17 +2,26 @@ package lifecycle
 
 import (
 	"list"
+	"strings"
 
 	"github.com/machine/machine/spec/rune"
 )
 
 states: dispatching: {
 	doc: "Reserves a drift id, and starts the executor."
-	let drift = rune.DriftSlot & {#root: _main, id: (_id & {#prefix: "DRF", #n: do.slot.out.n}).id}
+	let drift = rune.DriftSlot & {#root: _main, id: (rune.ID & {#prefix: "DRF", #n: do.slot.out.n}).id}
 	let shared = settings
 	do: {
 		used: _idsInUse & {#prefix: "DRF"}
-		slot: _nextID & {#prefix: "DRF", #used: used.out}
+		slot: rune.NextID & {#prefix: "DRF", #used: used.out}
+		ledger: _book & {
+			let outcome = "pending \(drift.id): \(drift.staging) -> \(drift.final)"
+			#edits: [
+				for edit in (_row & {#cells: {status: "in_progress", resume_at: "recover"}}).edits {edit},
+				rune.Slot & {#of: {followed: "drift", work: input.task, id: drift.id, "outcome": outcome}},
+			]
+			#out: ledger.out
+		}
 		child: {
 			effect: "run.start"
 			with: {
@@ -32,7 +41,10 @@ states: dispatching: {
 			}
 		}
 	}
-	next: [{to: "in_progress", set: {executor: do.child.out.id, slot: drift.id, resume_at: "fresh"}}]
+	next: [{
+		to: "in_progress"
+		set: {executor: do.child.out.id, slot: drift.id, resume_at: "fresh", booked: "in_progress"}
+	}]
 }
 
 states: in_progress: {
@@ -72,7 +84,16 @@ states: collecting: {
 		if handedOff && handoff.reason =~ "^(drift|budget|question|blocked)$" {handoff.reason},
 		"died",
 	][0]
-	let known = {authors: list.Concat([vars.authors, do.child.out.selected.authors])}
+	let how = [
+		if ending == "done" {"done @ \(strings.SliceRunes(do.range.out.commit, 0, 7))"},
+		if ending == "drift" {"drifted"},
+		ending,
+	][0]
+	let known = {
+		authors: list.Concat([vars.authors, do.child.out.selected.authors])
+		returned: {phase: "execute", outcome: "\(how), attempt \(vars.e)"}
+	}
+	let handed = {known, finding: "notes/\(input.task).md"}
 
 	do: {
 		place: {effect: "claim.release", with: pool: "rune executors"}
@@ -92,13 +113,20 @@ states: collecting: {
 				when: promote.out.moved
 				#ids: [drift.id]
 				set: {known, note: "The executor found that it cannot be done as planned: \(drift.final)"}
+				set: returned: report: {id: drift.id, outcome: "recorded \(drift.id): \(drift.final)"}
 			}]
 		}
 		slot: {effect: "file.stat", with: paths: [drift.staging, drift.final]}
+		others: _findDrift
 	}
 
+	let frozen = (_frozenBy & {#found: do.others.out}).ids
 	let misreported = _block & {
-		set:    known
+		set: handed
+		set: returned: report: {
+			id:      drift.id
+			outcome: "blocked \(drift.id): \(drift.staging) -> \(drift.final); report-assignment"
+		}
 		#slug:  "report-assignment"
 		#until: "a person has read \(_files.handoff) and that file; the next attempt gets a new id"
 	}
@@ -108,21 +136,26 @@ states: collecting: {
 			#why: "\(do.slot.out.present[0]) exists, but is not this attempt's drift report"
 		},
 		misreported & {when: ending == "drift", #why: "the executor drifted, but \(drift.staging) is missing"},
+		_drifted & {
+			when: ending == "done" && len(frozen) > 0
+			#ids: frozen
+			set: {known, resume_at: "publish", note: "\(_project.dir)/drift/\(frozen[0]).md invalidates it."}
+		},
 		{
 			when: ending == "done"
-			to:   "inspecting"
+			to:   "noting.verifying"
 			set: {known, base: do.range.out.ancestor, commit: do.range.out.commit, v: vars.v + 1}
 		},
 		{
 			when: ending == "budget"
 			to:   "retrying"
-			set: {known, resume_at: handoff.resume_at, note: "\(vars.executor) ran out of budget."}
+			set: {handed, resume_at: handoff.resume_at, note: "\(vars.executor) ran out of budget."}
 		},
-		{when: ending == "question", to: "asking", set: {known, resume_at: handoff.resume_at}},
+		{when: ending == "question", to: "asking", set: {handed, resume_at: handoff.resume_at}},
 		_block & {
 			when: ending == "blocked"
-			set: {known, resume_at: handoff.resume_at}
-			#slug:  handoff.blocker
+			set: {handed, resume_at: handoff.resume_at}
+			#slug:  *(handoff.blocker & rune.#Slug) | "unnamed"
 			#why:   handoff.blocker_reason
 			#until: handoff.unblocks_when
 		},

@@ -21,30 +21,48 @@ _drifted: {
 	#ids: _
 
 	to: "parking"
-	set: {halt: "drifted", frozen: #ids, blocker: "drift:\(#ids[0])"}
+	set: {halt: "drifted", frozen: #ids, blocker: "drift:\(#ids[0])", finding: "drift/\(#ids[0]).md"}
 }
 
 // At these gates the person decides, so a worker cannot abort and start afresh.
 _asking: {
 	on: abort: false
-	reject: *"aborted" | _
+	reject: *"noting.aborted" | _
 }
 _orEnd: "Reject to end the run; the work is kept."
 
 states: parking: {
 	doc: "Gives up the task's claims while a person decides."
-	do:  _releaseAll
+
+	// Rune has no status for a task that has had too many attempts.
+	let statuses = {question: "awaiting", drifted: "drifted", blocked: "blocked"}
+	let status = *statuses[vars.halt] | "pending"
+	do: {
+		place:   _releaseAll.place
+		surface: _releaseAll.surface
+		tree:    _findWorktree
+		ledger: _book & {
+			let cells = _idle & {
+				#tree:    tree.out
+				"status": status
+				if status != "pending" {blocker: vars.blocker}
+				if status == "drifted" {resume_at: "replan"}
+			}
+			#edits: (_row & {#cells: cells}).edits
+			#out: ledger.out
+		}
+	}
 	let gates = ["question", "drifted", "salvage", "failed", "escalated", "exhausted"]
 	next: [
-		for halt in gates {when: vars.halt == halt, to: halt, set: streak: 0},
-		{to: "blocked", set: streak: 0},
+		for halt in gates {when: vars.halt == halt, to: halt, set: {streak: 0, booked: status}},
+		{to: "blocked", set: {streak: 0, booked: status}},
 	]
 }
 
 states: {
 	blocked: {
 		gate: _asking & {ask: ["\(input.task) is blocked: \(vars.note)", _unblock]}
-		next: "reading"
+		next: "noting.pending"
 	}
 
 	failed: {
@@ -54,7 +72,7 @@ states: {
 				"Approve for another attempt. \(_orEnd)",
 			]
 		}
-		next: "reading"
+		next: "noting.pending"
 	}
 
 	exhausted: {
@@ -64,12 +82,12 @@ states: {
 				"Approve for as many again. \(_orEnd)",
 			]
 		}
-		next: "reading"
+		next: "noting.pending"
 	}
 
 	escalated: {
 		gate: _asking & {ask: ["\(input.task) does not land: \(vars.note)", "Approve for another attempt. \(_orEnd)"]}
-		next: [{to: "reading", set: _oneMoreLanding}]
+		next: [{to: "noting.pending", set: _oneMoreLanding}]
 	}
 
 	salvage: {
@@ -81,7 +99,7 @@ states: {
 			]
 			reject: "discarding"
 		}
-		next: "reading"
+		next: "noting.pending"
 	}
 
 	abandoning: {
@@ -101,7 +119,7 @@ states: {
 				"Approve to retire the task for planning; any work is saved under a ref. " +
 				"Reject to go on with it as it is.",
 			]
-			reject: next: [{to: "reading", set: overruled: list.Concat([vars.overruled, vars.frozen])}]
+			reject: next: [{to: "noting.pending", set: overruled: list.Concat([vars.overruled, vars.frozen])}]
 		}
 		next: "retiring"
 	}
@@ -109,7 +127,7 @@ states: {
 	discarding: (_discard & {#cleanup: {rewind: vars.diagnosis, done: "discarded"}}).cleaning
 	discarded: next: [{to: "retrying", set: {resume_at: "fresh", note: "the work of \(vars.executor) was discarded."}}]
 
-	retiring: (_discard & {#cleanup: done: "retired"}).cleaning
+	retiring: (_discard & {#cleanup: done: "noting.discarded"}).cleaning
 }
 
 _discard: parts.Cleanup & {#job: _job, #settings: settings, #vars: vars, #cleanup: discard: true}

@@ -16,11 +16,10 @@ states: {
 	}
 	clearing: {
 		doc: "Begins a landing attempt, unless the ledger says that main is red."
-		do: {red: _findRed, ledger: _readLedger}
-		let problem = (_ledger & {#doc: do.ledger.out}).problem
+		do: ledger: {effect: "doc.register", with: {path: _project.ledger, form: rune.Ledger}}
 		next: [
-			{when: len(do.red.out.paths) > 0, to: "halted", set: note: _ledgerRed},
-			{when: problem != "", to: "halted", set: note: problem},
+			{when: do.ledger.out.problem != "", to: "halted", set: note: do.ledger.out.problem},
+			{when: do.ledger.out.fields.main =~ "(?i)red", to: "halted", set: note: _ledgerRed},
 			{to: "preflight", set: l: vars.l + 1},
 		]
 	}
@@ -58,6 +57,7 @@ states: preflight: {
 		_unreadable & {#file: do.log.out},
 		_unreadable & {#file: do.verdicts.out},
 		_unreadable & {#file: do.record.out},
+		_unreadDrift & {#found: do.drift.out},
 		refused & {when: vars.l > _landingLimit, #why: "this is attempt \(vars.l), and the limit is \(_landingLimit)"},
 		refused & {when: len(clashes) > 0, #why: "\(_files.landing) \(clashes[0])"},
 		stuck & {when: do.main.out.problem != "", #why: do.main.out.problem},
@@ -111,7 +111,7 @@ states: merged: {
 			#fields: [{merged: vars.landing.commit}, {oracle_result: _landedOracle}]
 		}
 	}
-	next: "cleaning"
+	next: [{to: "cleaning", set: returned: {phase: "land", outcome: "landed @ \(_short), attempt \(vars.l)"}}]
 }
 
 // A fast-forward leaves main at the commit on which the verifier ran the oracle.

@@ -2,53 +2,48 @@ package lifecycle
 
 import (
 	"list"
+	"regexp"
+	"strconv"
+	"strings"
 
 	"github.com/machine/machine/spec/rune"
 )
 
 // A project need not have a ledger.
-_readLedger: {effect: "doc.markdown", with: {path: _project.ledger, sections: ["", "ledger", "tasks"]}}
+states: consulting: rune.Standing & {
+	doc: "Reads the ledger, and finds out what has landed."
+	let ids = list.Concat([[input.task], vars.task.blocked_by])
+	#of: {root: _main, into: vars.into, rows: id: strings.Join(ids, "|"), "ids": ids}
+	#found: _
 
-// What the ledger says, from the result of that.
-_ledger: {
-	#doc: _
-	#ids: [...string]
-
-	let tasks = #doc.sections.tasks
-	let tables = [for t in tasks.tables if list.Contains(t.columns, "id") && list.Contains(t.columns, "status") {t}]
-
-	// The rows of each of the ids, and whether they show it as done.
-	for id in #ids
-	let own = [
-		for t in tables for row in t.rows if row.id =~ "(?i)\\b\(id)\\b" {
-			status: (_word & {#of: row.status}).word
-			attempts: *row.attempts | ""
+	let row = *#found.rows[input.task] | {attempts: "d0/e0/v0/l0", failures: "0", blocked_by: ""}
+	let status = *#found.status[input.task] | "pending"
+	let counts = [for n in regexp.FindAll("[0-9]+", row.attempts, -1) {strconv.Atoi(n)}]
+	let needs = (rune.TaskIDs & {#in: "\(strings.Join(vars.task.blocked_by, " ")) \(row.blocked_by)"}).ids
+	next: [
+		{when: #found.problem != "", deny: #found.problem},
+		{
+			// Once it has run, a commit that someone has merged by hand is still verified.
+			when: vars.executor == "" && #found.landed[input.task] != _|_
+			deny: "\(input.task) has landed already: \(#found.landed[input.task])"
 		},
-	] {
-		rows: (id): own
-		done: (id): len(own) > 0 && len([for row in own if row.status != "done" {row}]) == 0
-	}
-
-	let head = {#doc.front, #doc.sections[""].fields, #doc.sections.ledger.fields}
-	let schema = (rune.Texts & {#from: head, #keys: ["schema"]}).schema
-	problem: [
-		if #doc.exists && !#doc.ok {#doc.problem},
-		if schema !~ "^2?$" {"\(_project.ledger): its schema is \(schema), and only 2 can be read"},
-		if #doc.exists && len(tables) == 0 && (!tasks.found || tasks.text =~ "T-[0-9]") {
-			"\(_project.ledger): no table with the columns id and status is under a Tasks heading"
+		{
+			when: status != "pending"
+			deny: "\(_project.ledger) shows \(input.task) as \(status) \(row.attempts), and only a pending task " +
+				"starts; if nobody is at work on it and it is fit to start, make its row pending"
 		},
-		"",
-	][0]
-}
-
-// The key main may stand under any heading, and any value but green counts as red.
-_findRed: {
-	effect: "file.search"
-	with: {
-		dir: _project.dir
-		patterns: ["ledger.md"]
-		regexp: #"(?im)^[ \t*_`+-]*main[*_` ]*:[ \t*_`"']*[^g\s*_`"']"#
-	}
+		{
+			to: "admitting"
+			set: {
+				keeps: settings.write_ledger && #found.exists
+				red:   #found.red
+				undone: [for id in needs if #found.landed[id] == _|_ {id}]
+				listed: [for id in needs if #found.rows[id] != _|_ {id}]
+				for i, count in ["d", "e", "v", "l"] {(count): list.Max([vars[count], counts[i]])}
+				failures: list.Max([vars.failures, strconv.Atoi(row.failures)])
+			}
+		},
+	]
 }
 
 _ledgerRed: "Main is not green, so nothing starts or lands until a person writes `main: green` in \(_project.ledger)"

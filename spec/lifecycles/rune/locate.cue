@@ -11,16 +11,7 @@ states: locating: {
 	let here = do.checkout.out
 	let files = rune.Files & {#root: here.main, #id: input.task}
 	do: {
-		checkout: {
-			effect: "git.checkout"
-			then: [
-				{when: here.problem != "", invalid: here.problem},
-				{
-					when:    here.main_head == "" || here.main_branch == ""
-					invalid: "\(here.main) must be on the branch that the work is for, with a commit"
-				},
-			]
-		}
+		checkout: rune.Locate & {#here: here}
 		sole: {
 			effect: "claim.take"
 			with: pool: "rune \(input.task)"
@@ -51,7 +42,8 @@ states: locating: {
 			set: {
 				root: here.main
 				into: here.main_branch
-				v:    verdicts.highest
+				overruled: [if run.parent != _|_ for id in *input.overruled | [] {id}]
+				v: verdicts.highest
 				l: (_attempts & {#doc: do.lander.out}).highest
 				failures: len([for b in verdicts.blocks if (b.fields.verdict & =~"^(?i)[*]*fail") != _|_ {b}])
 			}
@@ -74,7 +66,7 @@ states: reading: rune.Reading & {
 		{when: len(faults) > 0 && vars.hash == "", invalid: faults[0]},
 		{when: len(faults) > 0, to: "holding", set: {note: "\(faults[0]); put the file right.", after: []}},
 		{
-			to: "admitting"
+			to: "consulting"
 			set: {for key, value in #found.vars {(key): value}, hash: #found.hash, halt: "", blocker: ""}
 		},
 	]

@@ -15,7 +15,7 @@ states: asking: {
 		#from: *blocks[0].fields | {}
 		#keys: ["raised_by", "source_attempt", "options", "recommendation"]
 	}
-	let id = (_id & {#prefix: "DEC", #n: do.number.out.n}).id
+	let id = (rune.ID & {#prefix: "DEC", #n: do.number.out.n}).id
 	do: {
 		read: {
 			effect: "doc.records"
@@ -33,7 +33,7 @@ states: asking: {
 			]
 		}
 		used: _idsInUse & {#prefix: "DEC"}
-		number: _nextID & {#prefix: "DEC", #used: used.out}
+		number: rune.NextID & {#prefix: "DEC", #used: used.out}
 		record: {
 			effect: "file.append"
 			with: {
@@ -57,6 +57,7 @@ states: asking: {
 		set: {
 			halt:    "question"
 			blocker: "decision:\(id)"
+			finding: "decisions.md#\(id)"
 			note:    "\(id): \(blocks[0].heading)\nOptions: \(asked.options)\nRecommended: \(asked.recommendation)"
 		}
 	}]
@@ -78,7 +79,7 @@ states: question: {
 			with: {path: _project.decisions, heading: "## \(id)", fields: list.Concat([answer, [{source: _source}]])}
 		}
 	}
-	next: "reading"
+	next: "noting.pending"
 }
 
 _source: "\(input.task)/e\(vars.e)"

@@ -3,6 +3,8 @@ package lifecycle
 import (
 	"list"
 	"strings"
+
+	"github.com/machine/machine/spec/rune"
 )
 
 // A branch that holds the run if a file is there and cannot be read. #file is a reader's result.
@@ -39,27 +41,7 @@ _word: {
 	word: strings.Trim(*words[0] | "", "*`_.,")
 }
 
-// Ids are never given twice: the counter is shared, and starts above every id in a file.
-_idsInUse: {
-	#prefix: string
-	effect:  "file.search"
-	with: {
-		dir: _project.dir
-		patterns: ["*.md", "{tasks,notes,drift,decisions,findings}/**"]
-		regexp: "(?i)\(#prefix)-([0-9]+)"
-	}
-}
-_nextID: {
-	#prefix: string
-	#used:   _
-	effect:  "id.next"
-	with: {counter: "rune \(#prefix)", above: #used.highest}
-}
-_id: {
-	#prefix: string
-	#n:      int
-	id:      "\(#prefix)-\(strings.Repeat("0", list.Max([0, 3 - len("\(#n)")])))\(#n)"
-}
+_idsInUse: rune.IDsInUse & {#dir: _project.dir}
 
 // Finds the drift records that name this task under invalidates.
 _findDrift: {
@@ -73,4 +55,11 @@ _findDrift: {
 _frozenBy: {
 	#found: _
 	ids: [for file in #found.paths let id = strings.TrimSuffix(file, ".md") if !list.Contains(vars.overruled, id) {id}]
+}
+
+// A branch on the result of that. A record that cannot be read might name the task.
+_unreadDrift: {
+	#found: _
+	when:   len(#found.problems) > 0
+	deny:   "\(#found.problems[0]); put the file right, then run `machine step \(run.id)`"
 }

@@ -27,9 +27,15 @@ settings: {
 	probe: *true | bool
 	// Files that never make the main checkout dirty.
 	main_ignore: *[".rune/**", ".machine/**"] | [...string]
+	// Whether to keep the ledger up to date, if there is one. It is read and checked either way.
+	write_ledger: *true | bool
 }
 
-input: task!: =~rune.TaskID
+input: {
+	task!: =~rune.TaskID
+	// From the run that starts this one: the drift records that a person has overruled there.
+	overruled?: [...string]
+}
 
 vars: {
 	parts.Vars
@@ -54,7 +60,17 @@ vars: {
 	streak: *0 | int
 	extra:  *0 | int
 
-	// The runs of unfinished dependencies.
+	// Whether the ledger is written, the status that the row was last given, and what goes in it next.
+	keeps:     *false | bool
+	booked:    *"pending" | string
+	finding:   *"" | string
+	returned?: #Returned
+	// Whether the ledger says that main is red, and the dependencies that have a row.
+	red: *false | bool
+	listed: [...string]
+
+	// The dependencies that have not landed, and their runs.
+	undone: [...string]
 	after: [...string]
 	// The latest executor's run and the drift id reserved for it, and who has published the change.
 	executor: *"" | string
@@ -95,6 +111,7 @@ summary: {
 	if vars.executor != "" {executor: vars.executor}
 	if vars.commit != "" {commit: vars.commit}
 	if vars.blocker != "" {blocker: vars.blocker}
+	if len(vars.overruled) > 0 {overruled: vars.overruled}
 	if vars.resume_at != "fresh" {resume_at: vars.resume_at}
 }
 
@@ -112,6 +129,7 @@ _main: *run.main | vars.root
 _project: rune.Project & {#root: _main}
 _files: rune.Files & {#root: _main, #id: input.task}
 _today: strings.SliceRunes(run.now, 0, 10)
+_short: strings.SliceRunes(vars.commit, 0, 7)
 _ignore: {globs: settings.ignore, paths: vars.created}
 
 #Prose: =~"\\S"
@@ -160,13 +178,13 @@ states: parts.Worktree & parts.Evidence & parts.Commit & parts.Landing & parts.C
 		red:      "unmerged"
 		blocked:  "unmerged"
 	}
-	#cleanup: done: "landed"
+	#cleanup: done: "noting.done"
 }
 
 on: abort: {
 	doc: "Ends the run and its executor, and keeps the work."
 	do: stop: _stopExecutor
-	next: "aborted"
+	next: "noting.aborted"
 }
 
 _stopExecutor: {effect: "run.step", when: vars.executor != "", with: {id: vars.executor, event: "abort"}}

@@ -169,10 +169,12 @@ states: not_landing: {
 			"See \(_files.landing)",
 		], "\n")
 		set: resume_at: [if now.outcome == "refused" {"publish"}, "fresh"][0]
+		set: returned: {phase: "land", outcome: "\(now.outcome) @ \(_short), attempt \(vars.l)"}
+		set: finding: *"notes/\(input.task).landing.md#attempt-\(vars.l)" | string
 		say: "not landed, \(now.outcome): \(now.reading)"
 	}
 	next: [
-		told & {when: now.outcome == "stuck", to: "stuck", set: blocker: "main:red"},
+		told & {when: now.outcome == "stuck", to: "noting.stuck", set: blocker: "main:red"},
 		told & _drifted & {when: now.outcome == "not_landed", #ids: vars.frozen},
 		told & {when: escalation != "no", to: "parking", set: halt: "escalated"},
 		told & {to: "retrying"},
@@ -186,5 +188,5 @@ states: stuck: {
 			"Approve once \(vars.into) is clean and green, to land it. \(_orEnd)",
 		]
 	}
-	next: [{to: "landing", set: {_oneMoreLanding, blocker: ""}}]
+	next: [{to: "noting.cleared", set: {_oneMoreLanding, blocker: ""}}]
 }

@@ -74,7 +74,11 @@ states: passing: {
 		}
 		record: _recordVerdict
 	}
-	next: [{to: "landing", set: seen: {}, say: "verified \(vars.commit)"}]
+	next: [{
+		to: "noting.landing"
+		set: {seen: {}, returned: {phase: "verify", outcome: "pass @ \(_short), attempt \(vars.v)"}}
+		say: "verified \(vars.commit)"
+	}]
 }
 
 states: failing: {
@@ -85,13 +89,13 @@ states: failing: {
 
 	// A task that cannot be verified as it is planned has drifted.
 	let drifts = reason == "evidence" || reason == "acceptance"
-	let drift = rune.DriftSlot & {#root: _main, id: (_id & {#prefix: "DRF", #n: do.number.out.n}).id}
+	let drift = rune.DriftSlot & {#root: _main, id: (rune.ID & {#prefix: "DRF", #n: do.number.out.n}).id}
 	do: {
 		litter: _findLitter
 		sweep: _sweep & {#litter: litter.out}
 		record: _recordVerdict
 		used: _idsInUse & {#prefix: "DRF", when: drifts}
-		number: _nextID & {#prefix: "DRF", #used: used.out, when: drifts}
+		number: rune.NextID & {#prefix: "DRF", #used: used.out, when: drifts}
 		report: {
 			effect: "file.create"
 			when:   drifts
@@ -111,14 +115,21 @@ states: failing: {
 		surface: {effect: "claim.release", when: reason == "oracle", with: pool: "rune surfaces"}
 	}
 
+	let word = strings.TrimSpace("\(found.verdict) \(reason)")
 	let told = {
 		set: {seen: {}, note: "\(finding)\nSee \(_files.verify)"}
-		say: "\(strings.TrimSpace("\(found.verdict) \(reason)")): \(finding)"
+		set: returned: {
+			phase:   "verify"
+			outcome: "\(word) @ \(_short), attempt \(vars.v)"
+			if drifts {report: {id: drift.id, outcome: "recorded \(drift.id): \(drift.final)"}}
+		}
+		set: "finding": *"notes/\(input.task).verify.md#attempt-\(vars.v)" | string
+		say: "\(word): \(finding)"
 	}
 	let count = vars.failures + 1
 	next: [
 		told & {when: reason == "artifact", to: "retrying", set: resume_at: "publish"},
-		told & {when: reason == "oracle", to: "no_oracle", set: blocker: "external:oracle-unavailable"},
+		told & {when: reason == "oracle", to: "noting.no_oracle", set: blocker: "external:oracle-unavailable"},
 		told & _drifted & {when: drifts, #ids: [drift.id]},
 		told & {when: count >= settings.max_failures, to: "parking", set: {halt: "failed", failures: count}},
 		told & {to: "retrying", set: failures: count},
@@ -138,6 +149,6 @@ states: no_oracle: {
 	do: config: {effect: "doc.yaml", with: path: _project.config}
 	next: [
 		{when: suite.problem != "", deny: "\(suite.problem); put the file right, then run `machine step \(run.id)`"},
-		{to: "inspecting", set: {v: vars.v + 1, blocker: "", oracle: suite.command, known_red: suite.known_red}},
+		{to: "noting.verifying", set: {v: vars.v + 1, blocker: "", oracle: suite.command, known_red: suite.known_red}},
 	]
 }

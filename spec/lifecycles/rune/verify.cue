@@ -97,7 +97,11 @@ states: verifying: {
 			let reason = (_word & {#of: block.reason}).word
 			let written = {set: verdict: recorded: true}
 			next: [
-				{when: word !~ "^(pass|fail|unverified)$", to: "inspecting", set: v: vars.v + 1},
+				{
+					when: word !~ "^(pass|fail|unverified)$"
+					to:   "noting.verifying"
+					set: {v: vars.v + 1, returned: {phase: "verify", outcome: "died, attempt \(vars.v)"}}
+				},
 				written & _fail & {when: word == "fail", #criterion: block.failing_criterion, #why: block.observed},
 				written & _unverified & {
 					when:    word == "unverified" && reason =~ "^(artifact|oracle|acceptance)$"
@@ -119,6 +123,5 @@ states: verifying: {
 
 _notTheAuthor: {
 	when: list.Contains(vars.authors, *run.caller | "")
-	deny: "this conversation published the change, so it cannot verify it; hand the run to a fresh worker " +
-		"(a subagent that shares this conversation's id sets MACHINE_OWNER to a name of its own)"
+	deny: "this conversation published the change, so it cannot verify it; " + rune.HandOver
 }
