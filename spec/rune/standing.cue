@@ -67,7 +67,7 @@ Standing: {
 			for id, _ in asked
 			let signs = [
 				if (*statuses[id] | "") == "done" {"\(project.ledger) says so"},
-				if list.Contains(do.ended.out.selected.tasks, id) {"its run has"},
+				if list.Contains(do.ended.out.selected.tasks, id) {"its run says so"},
 				if list.Contains(do.recorded.out.paths, "\(id).landing.md") {
 					"\(project.dir)/notes/\(id).landing.md says so"
 				},

@@ -65,7 +65,7 @@ summary: {
 	title:     "Milestone \(input.milestone)"
 	milestone: input.milestone
 	tasks:     _rows
-	table:     strings.Join(_table, "\n")
+	table:     strings.Join(_table, "\n") + "\n"
 	if len(vars.findings) > 0 {findings: vars.findings}
 }
 

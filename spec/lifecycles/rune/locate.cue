@@ -20,14 +20,6 @@ states: locating: {
 				deny: "\(input.task) has a run already; see `machine status \(sole.out.blockers[0])`"
 			}]
 		}
-		ended: {
-			effect: "run.query"
-			with: {lifecycles: [name], finished: true, brief: true, where: {state: "landed", "args.task": input.task}}
-			then: [{
-				when: len(ended.out.runs) > 0
-				deny: "\(input.task) has landed already; see `machine return \(ended.out.runs[0].id)`"
-			}]
-		}
 		verify: {effect: "doc.records", with: path: files.verify}
 		lander: {effect: "doc.records", with: path: files.landing}
 	}
