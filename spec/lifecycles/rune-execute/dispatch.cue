@@ -76,7 +76,7 @@ states: dispatched: {
 			#until:   "main_root is the top of a git checkout that is on a branch"
 		},
 		_unreserved & {when: len(reservation) > 0, set: known, #why: strings.Join(reservation, "; ")},
-		{when: do.branch.out.base != "", to: "reading", set: {known, into: main.branch, base: do.branch.out.base}},
+		// For a branch that exists, git.changes finds the commit where it left main.
 		{to: "reading", set: {known, into: main.branch, base: main.head}},
 	]
 }
