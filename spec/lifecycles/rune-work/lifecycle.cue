@@ -1,6 +1,9 @@
 package lifecycle
 
-import "github.com/machine/machine/spec/rune"
+import (
+	"github.com/machine/machine/spec/agents"
+	"github.com/machine/machine/spec/rune"
+)
 
 name:    "rune-work"
 doc:     "Works a Rune milestone: starts each task when it is ready, until all have landed or a person must decide."
@@ -10,6 +13,8 @@ initial: "locating"
 settings: {
 	// A shell line that is run when the run reaches a gate.
 	notify: *"" | string
+	// For machine hook.
+	hooks: agents.Settings
 }
 
 input: milestone!: =~rune.MilestoneID
@@ -56,6 +61,7 @@ _main: *run.main | vars.root
 _project: rune.Project & {#root: _main}
 _book: rune.Book & {#root: _main, #run: run.id, when: vars.keeps}
 
+hooks:  settings.hooks
 notify: settings.notify
 
 drive: {
