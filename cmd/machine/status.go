@@ -1,8 +1,11 @@
 package main
 
+import "github.com/machine/machine/cmd/internal/app"
+
 type statusCmd struct {
-	ID  string `arg:"" optional:"" name:"run" help:"The run's id. Without one, list the unfinished runs, with those that wait for a person first."`
-	All bool   `help:"List finished runs too."`
+	ID    string `arg:"" optional:"" name:"run" help:"The run's id. Without one, list the unfinished runs, with those that wait for a person first."`
+	All   bool   `help:"List finished runs too."`
+	Shape string `placeholder:"EVENT" help:"Show the data that an event takes, or approve or reject; with --json, as JSON Schema."`
 }
 
 func (statusCmd) Help() string {
@@ -14,7 +17,11 @@ Example:
 }
 
 func (cmd statusCmd) Run(c *console) error {
-	if cmd.ID == "" {
+	if cmd.Shape != "" && cmd.ID == "" {
+		return app.Invalid("--shape needs a run: machine status RUN --shape EVENT")
+	} else if cmd.Shape != "" {
+		return c.show(c.Shape(cmd.ID, cmd.Shape))
+	} else if cmd.ID == "" {
 		return c.show(c.Runs(cmd.All))
 	}
 	return c.show(c.Status(cmd.ID))

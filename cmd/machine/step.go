@@ -1,5 +1,11 @@
 package main
 
+import (
+	"fmt"
+
+	"github.com/machine/machine/machine"
+)
+
 type stepCmd struct {
 	ID    string `arg:"" optional:"" name:"run" help:"The run's id. In its worktree, it can be left out."`
 	Event string `arg:"" optional:"" help:"The event. Without one, resume an interrupted or awaiting run."`
@@ -29,7 +35,13 @@ func (cmd stepCmd) Run(c *console) error {
 		return err
 	}
 	defer c.beat()()
-	return c.reply(c.Step(c.ctx, run, event, data, cmd.Seq))
+	err = c.reply(c.Step(c.ctx, run, event, data, cmd.Seq))
+	if err != nil && machine.CodeOf(err) == machine.Invalid && !c.json && c.reported {
+		if shape, unknown := c.Shape(run, event); unknown == nil && shape.Nested() {
+			c.warn(fmt.Sprintf("hint: `machine status %s --shape %s` shows what it takes", run, event))
+		}
+	}
+	return err
 }
 
 // given puts a command's words back in a row: its optional arguments, as far as they were given, and then its pairs.

@@ -1,8 +1,11 @@
 package app
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/machine/machine/cmd/internal/caller"
 	"github.com/machine/machine/cmd/internal/view"
@@ -14,28 +17,66 @@ import (
 // Schemas gives the JSON Schema of the data of each event that a worker may send to a run.
 func (a App) Schemas(run *view.Run) (json.RawMessage, error) {
 	return withRuntime(a, func(r *machine.Runtime) (json.RawMessage, error) {
-		s := run.Snapshot()
-		sp, err := r.Pinned(s.Spec)
-		if err != nil {
-			return nil, err
-		}
 		var schemas data.Object
-		handlers := sp.Handlers(s.Node)
-		for _, offer := range s.Offers {
-			i := slices.IndexFunc(handlers, func(b *spec.Block) bool { return b.Event == offer.Event })
-			if decision := offer.Event == string(machine.Approve) || offer.Event == string(machine.Reject); i < 0 || decision && s.Node.Gate {
+		for _, next := range run.Next {
+			if next.Event == "" || !strings.HasPrefix(next.Command, "machine step ") {
 				continue
 			}
-			schema := json.RawMessage(`{"type":"object","additionalProperties":false}`)
-			if handlers[i].Args != nil {
-				if schema, err = sp.Schema(slices.Concat(handlers[i].Path, []string{"data"}), s.Facts()); err != nil {
-					return nil, err
-				}
+			schema, err := schemaOf(r, run.Snapshot(), next.Event)
+			if err != nil {
+				return nil, err
 			}
-			schemas = schemas.With(offer.Event, schema)
+			schemas = schemas.With(next.Event, schema)
 		}
 		return schemas.JSON(), nil
 	})
+}
+
+// Shape shows what an event takes that a run accepts now, or a decision at its gate.
+func (a App) Shape(run, event string) (*view.Shape, error) {
+	return withRuntime(a, func(r *machine.Runtime) (*view.Shape, error) {
+		report, err := r.Status(run)
+		if err != nil {
+			return nil, err
+		}
+		var events []string
+		for _, offer := range report.Offers {
+			if events = append(events, offer.Event); offer.Event != event {
+				continue
+			}
+			schema, err := schemaOf(r, report.Snapshot, event)
+			if err != nil {
+				return nil, err
+			}
+			return &view.Shape{Run: report.Run, Event: event, Doc: offer.Doc, Schema: schema}, nil
+		}
+		return nil, &machine.Error{Code: machine.Invalid, Message: fmt.Sprintf("run %s does not take %s now", report.Run, event),
+			Hint: cmp.Or(spec.Suggest(event, events), "it takes: "+cmp.Or(strings.Join(events, ", "), "nothing"))}
+	})
+}
+
+// schemaOf is for an event or a decision that s offers.
+func schemaOf(r *machine.Runtime, s machine.Snapshot, event string) (json.RawMessage, error) {
+	sp, err := r.Pinned(s.Spec)
+	if err != nil {
+		return nil, err
+	}
+	var block *spec.Block
+	switch gate := sp.State(s.Node.State).Gate; {
+	case s.Node.Gate && event == string(machine.Approve):
+		block = &spec.Block{Path: []string{"states", s.Node.State, "gate"}, Args: gate.Args}
+	case s.Node.Gate && event == string(machine.Reject):
+		block = gate.Reject
+	default:
+		handlers := sp.Handlers(s.Node)
+		if i := slices.IndexFunc(handlers, func(b *spec.Block) bool { return b.Event == event }); i >= 0 {
+			block = handlers[i]
+		}
+	}
+	if block == nil || block.Args == nil {
+		return json.RawMessage(`{"type":"object","additionalProperties":false}`), nil
+	}
+	return sp.Schema(slices.Concat(block.Path, []string{"data"}), s.Facts())
 }
 
 // Announced gives the conversation that a hook has seen give these words, or "".

@@ -47,7 +47,7 @@ type Run struct {
 func NewRun(r machine.Report, err error) Run {
 	j := Run{Run: r.Run, Lifecycle: r.Lifecycle, State: r.Node.State, Phase: r.Phase, Seq: r.Seq, Parent: r.Parent, Owner: r.Owner,
 		Instruct: cmp.Or(r.View.Instruct, r.View.Ask), Scope: r.View.Scope, Says: r.Says, Refusal: r.Refusal, Stopped: stopped(r),
-		Warning: r.View.Warning, Outdated: r.Outdated, Next: r.Next(), Summary: r.View.Summary, Returns: r.View.Returns, Error: FailureOf(err),
+		Warning: r.View.Warning, Outdated: r.Outdated, Next: Applicable(r), Summary: r.View.Summary, Returns: r.View.Returns, Error: FailureOf(err),
 		MovedFrom: r.MovedFrom, Stranded: FailureOf(r.Stranded), report: r}
 	if j.Summary == nil {
 		j.Summary = json.RawMessage("{}")
@@ -56,6 +56,20 @@ func NewRun(r machine.Report, err error) Run {
 		j.WaitingFor = append([]string{}, r.WaitingFor...)
 	}
 	return j
+}
+
+// inapplicable is the key under which a summary lists the events that are not worth offering now.
+const inapplicable = "inapplicable"
+
+// Applicable lists the commands that may follow, without those that the summary rules out.
+func Applicable(r machine.Report) []machine.Next {
+	var events []string
+	if summary, err := data.Parse(r.View.Summary); err == nil && json.Unmarshal(summary.Get(inapplicable), &events) != nil {
+		events = nil
+	}
+	return slices.DeleteFunc(r.Next(), func(n machine.Next) bool {
+		return n.Event != "" && strings.HasPrefix(n.Command, "machine step ") && slices.Contains(events, n.Event)
+	})
 }
 
 func stopped(r machine.Report) string {
@@ -167,7 +181,7 @@ func (r Run) addFields(out *lines, title string, fields json.RawMessage, seen da
 	if all, err := data.Parse(fields); err == nil {
 		show := r.report.View.Show
 		fields = slices.DeleteFunc(all, func(m data.Member) bool {
-			return len(show) > 0 && !slices.Contains(show, m.Key) || bytes.Equal(m.Value, seen.Get(m.Key))
+			return title == "summary" && m.Key == inapplicable || len(show) > 0 && !slices.Contains(show, m.Key) || bytes.Equal(m.Value, seen.Get(m.Key))
 		}).JSON()
 	}
 	if text, _ := document.Format(fields); text != "" {

@@ -7,9 +7,11 @@ import "github.com/machine/machine/machine"
 func Handlers() map[string]machine.Handler {
 	return map[string]machine.Handler{
 		"doc.fields":   machine.Func(docFields),
+		"doc.folder":   machine.Func(docFolder),
 		"doc.lists":    machine.Func(docLists),
 		"doc.markdown": machine.Func(docMarkdown),
 		"doc.paths":    machine.Func(docPaths),
+		"doc.plan":     machine.Func(docPlan),
 		"doc.records":  machine.Func(docRecords),
 		"doc.register": machine.Func(docRegister),
 		"doc.set":      machine.Func(docSet),

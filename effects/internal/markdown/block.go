@@ -65,7 +65,7 @@ func newItem(text string, depth int) Item {
 			it.Text, it.Checked = strings.TrimSpace(rest), checked
 		}
 	}
-	text = unbold(record.Uncomment(it.Text))
+	text = Unbold(record.Uncomment(it.Text))
 	it.Plain = strings.NewReplacer("`", "", `\_`, "_").Replace(text)
 	it.Head = it.Plain
 	if rest, ok := strings.CutPrefix(text, "`"); ok {
@@ -80,8 +80,8 @@ func newItem(text string, depth int) Item {
 	return it
 }
 
-// unbold drops pairs of ** around words, and keeps those of a glob, which touch a slash.
-func unbold(s string) string {
+// Unbold drops pairs of ** around words, and keeps those of a glob, which touch a slash.
+func Unbold(s string) string {
 	parts := strings.Split(s, "**")
 	out := parts[0]
 	for i := 1; i < len(parts); i++ {
@@ -101,7 +101,7 @@ func newTable(n *gfm.Table, source string) Table {
 	cells := func(row ast.Node) (texts []string) {
 		for cell := range row.Children() {
 			text := sourceOf(cell.(*gfm.TableCell), source)
-			texts = append(texts, unbold(strings.NewReplacer(`\|`, "|", `\_`, "_", "`", "").Replace(text)))
+			texts = append(texts, Unbold(strings.NewReplacer(`\|`, "|", `\_`, "_", "`", "").Replace(text)))
 		}
 		return texts
 	}

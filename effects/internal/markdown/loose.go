@@ -38,7 +38,7 @@ func Loose(text string, marker *regexp.Regexp) []Line {
 		lines []Line
 		open  bool // the last line is an item that the next may continue
 	)
-	for unread := codeLines(unwrap(strings.ReplaceAll(text, "\u00a0", " "))); len(unread) > 0; {
+	for unread := codeLines(Unwrap(strings.ReplaceAll(text, "\u00a0", " "))); len(unread) > 0; {
 		continues := open
 		open = false
 		if block, found := fence.Read(unread, func(l Line) string { return l.Text }); found {
@@ -55,7 +55,7 @@ func Loose(text string, marker *regexp.Regexp) []Line {
 		case CutStart(&rest, bullet):
 			line.Kind = ListItem
 		}
-		rest = strings.TrimSpace(strings.ReplaceAll(unbold(rest), "`", ""))
+		rest = strings.TrimSpace(strings.ReplaceAll(Unbold(rest), "`", ""))
 		if line.Numbered = CutStart(&rest, marker); line.Numbered && line.Kind == Prose {
 			line.Kind = ListItem
 		}
@@ -85,8 +85,8 @@ func codeLines(text string) (lines []Line) {
 // isBlank counts a rule as blank too.
 func isBlank(l Line) bool { return strings.Trim(l.Text, "-*_= ") == "" }
 
-// unwrap removes a fence that is around the whole of text.
-func unwrap(text string) string {
+// Unwrap removes a fence that is around the whole of text.
+func Unwrap(text string) string {
 	first, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	if marks, _ := fence.Cut(first); marks != "" && strings.HasSuffix(rest, marks) {
 		return strings.TrimSuffix(rest, marks)

@@ -53,7 +53,7 @@ func Parse(text string) (*Document, error) {
 			lines[i] = strings.Replace(lines[i], "•", "-", 1)
 		}
 	}
-	front, err := cutFront(lines)
+	front, err := CutFront(lines)
 	if err != nil {
 		return nil, fmt.Errorf("front matter: %w", err)
 	}
@@ -98,8 +98,8 @@ func (d *Document) startPart(h *ast.Heading, last part) (part, bool) {
 	return p, true
 }
 
-// cutFront reads the front matter and blanks its lines, so that line numbers hold.
-func cutFront(lines []string) (record.Object, error) {
+// CutFront reads the front matter and blanks its lines, so that line numbers hold.
+func CutFront(lines []string) (record.Object, error) {
 	start := 0
 	for start < len(lines) && lines[start] == "" {
 		start++
@@ -187,4 +187,18 @@ func (d *Document) Section(name string) Section {
 		s.Problem = err.Error()
 	}
 	return s
+}
+
+// Lead gives the first paragraph, or the first item if a list comes sooner, on one line.
+func (d *Document) Lead() string {
+	for _, p := range d.parts {
+		for _, n := range p.blocks {
+			for ; n != nil; n = n.FirstChild() {
+				if paragraph, ok := n.(*ast.Paragraph); ok {
+					return sourceOf(paragraph, d.source)
+				}
+			}
+		}
+	}
+	return ""
 }

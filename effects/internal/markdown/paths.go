@@ -11,7 +11,7 @@ import (
 // Paths gives the paths that one entry of a list names, without its label and remarks.
 // Words that could be either a path with spaces or a remark are an error.
 func Paths(entry string) ([]string, error) {
-	rest := unbold(record.Uncomment(strings.TrimSpace(entry)))
+	rest := Unbold(record.Uncomment(strings.TrimSpace(entry)))
 	if label, after, ok := strings.Cut(rest+" ", ": "); ok && isLabel(label) {
 		rest = strings.TrimSpace(after)
 	}

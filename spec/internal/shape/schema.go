@@ -11,7 +11,7 @@ import (
 )
 
 // maxDepth ends the schema of a recursive shape.
-const maxDepth = 5
+const maxDepth = 7
 
 type schema struct {
 	Type        json.RawMessage `json:"type,omitempty"`

@@ -25,8 +25,10 @@ states: clarify: {
 states: source: {
 	instruct: [
 		_briefText,
+		for line in _capabilityText {line},
 		"Find the code and documents that own this behaviour, and record what you learn with `research_record`.",
 		"Make no plan while a question of scope is open (settle it with `brief_revise`) or those seams are unexamined.",
+		"To go straight to plans, step `plan_generate`; \(_shapeOf.plan_generate)",
 		"If next_actions ever looks wrong, tell the operator; do not work round it.",
 	]
 	on: {
@@ -41,6 +43,7 @@ states: source: {
 _research: {
 	doc: "Record what research found."
 	data: {
+		#Addressed
 		findings!: #Texts
 		artifact_refs: [...#Text]
 	}
@@ -64,12 +67,16 @@ _research: {
 _reviseBrief: {
 	doc: "Replace fields of the brief."
 	data: {
+		#Addressed
 		problem?: #Text
 		#BriefDetail
 	}
 	let revised = _rebrief & {#from: vars.brief, #patch: {data, revision: vars.brief.revision + 1}}
 	next: [
-		{when: len(data) == 0, invalid: "name a field to change, such as success_criteria=TEXT"},
+		{
+			when: len([for key, _ in data if key != "mission_id" {key}]) == 0
+			invalid: "name a field to change, such as success_criteria=TEXT"
+		},
 		{
 			set: {brief: revised.brief, policy: revised.policy}
 			say: [
@@ -86,13 +93,16 @@ _reviseBrief: {
 _rebrief: {
 	#from:  _
 	#patch: _
+
+	// More text that may ask for the strict policy.
+	#also: *"" | string
 	brief: {for key, old in #from {(key): *#patch[key] | old}}
 
 	let marks = "(?i)graduation_mode:|a-grade[- ]domain|ax(→|->)5|maturity[ _]iteration|row a closure"
 	asked: [
 		for c in brief.constraints for p in ["strict", "default"] if c =~ "(?i)^\\s*verification_policy:\\s*\(p)" {p},
 		for c in brief.constraints if c =~ marks {"strict"},
-		if brief.problem =~ marks {"strict"},
+		if brief.problem =~ marks || #also =~ marks {"strict"},
 		"default",
 	][0]
 

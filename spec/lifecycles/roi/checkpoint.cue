@@ -73,7 +73,8 @@ _refresh: {
 		{
 			to: "working"
 			set: {
-				unit: id
+				unit:   id
+				worked: id
 				covered: {
 					let sameTree = vars.covered.tree == do.tree.out.tree
 					tree: do.tree.out.tree
@@ -123,6 +124,7 @@ _invalidate: {
 
 // A caller may say what it takes the work to be.
 #Binding: {
+	#Addressed
 	plan_id?:       string
 	plan_revision?: int
 	run_id?:        string
@@ -132,11 +134,11 @@ _invalidate: {
 _refuseMisbound: {
 	#data: _
 	let id = *#data.plan_id | vars.unit
-	let known = list.Contains(vars.order, id)
+	let known = list.Contains(_inRun, id)
 	let current = vars.progress[id].revision
 	when: len(deny) > 0
 	deny: [
-		if !known {"\(id) is no plan of \(_runID), which has \(strings.Join(vars.order, ", "))"},
+		if !known {"\(id) is no plan of \(_runID), which has \(strings.Join(_inRun, ", "))"},
 		if (*#data.run_id | _runID) != _runID {"\(#data.run_id) is not the live run, which is \(_runID)"},
 		if known if (*#data.plan_revision | current) != current {
 			"revision \(#data.plan_revision) of \(id) is stale: it is at \(current); read the plan again"

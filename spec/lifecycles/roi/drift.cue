@@ -35,6 +35,7 @@ _leaveOnDrift: {
 
 _checkTree: {
 	#drifted: string
+	last:     true
 	doc:      "Look for changes made outside a checkpoint."
 	do: tree: _look
 	next: [_leaveOnDrift & {#seen: do.tree.out, to: #drifted}, {}]

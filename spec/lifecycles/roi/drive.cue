@@ -31,15 +31,31 @@ drive: {
 
 	let done = drive.out.stages
 	let last = done[len(done)-1]
-	let details = {
-		clarify: "brief revision \(vars.brief.revision)"
+	let results = {
 		source:  "findings: \(len(vars.findings))"
 		outline: "\(len(vars.order)-len(_unoriented)) of \(len(vars.order)) plans oriented"
 		"run":   _runID
-		go:      "\(len(vars.order)-len(_owed)) of \(len(vars.order)) plans proved"
+		go:      "\(len(_inRun)-len(_owedInRun)) of \(len(_inRun)) plans proved"
 	}
-	let detail = *details[last] | "now at \(run.state)"
-	ran: "→ ran roi:\(last) (\(detail))"
+	let unit = vars.plans[[if vars.worked != "" {vars.worked}, vars.unit][0]]
+	let scopes = {
+		"run": (_revisions & {#ids: _inRun}).out
+		review: (_revisions & {#ids: vars.scope}).out
+		edit: (_revisions & {#ids: vars.scope}).out
+		go: "\(unit.id)@\(unit.revision), seams " +
+			strings.Join([for s in unit.planning_orientation.owner_seams {s.id}], "/")
+	}
+	let scope = [
+		if len(vars.order) == 0 {"brief revision \(vars.brief.revision)"},
+		if scopes[last] != _|_ {scopes[last]},
+		(_revisions & {#ids: vars.order}).out,
+	][0]
+	let checkpoint = [
+		if len(vars.checkpoint) > 0 {vars.checkpoint.status},
+		if vars.worked != "" {"closed on tree \(strings.SliceRunes(vars.tree, 0, 7))"},
+		"none",
+	][0]
+	ran: "→ ran roi:\(last) (scope \(scope); checkpoint \(checkpoint); \(*results[last] | "now at \(run.state)"))"
 
 	// By why drive stopped: ROI's word for it, and what the operator does next.
 	let why = drive.out.stop

@@ -1,8 +1,16 @@
 package roi
 
 states: choosing: next: [
-	{when: len(_owed) > 0, to: "go", set: unit: _owed[0]},
-	{to: "admitting", set: scope: vars.order},
+	{when: len(_owedInRun) > 0, to: "go", set: unit: _owedInRun[0]},
+
+	// Later work may have broken what earlier runs passed, so the run that ends the work is judged on all of it.
+	{
+		when: len(vars.left_out) > 0 && len(_owed) == 0 && len(_unoriented) == 0
+		to:   "admitting"
+		set: {left_out: [], scope: vars.order}
+		say: "No plan owes proof, so \(_runID) now covers them all."
+	},
+	{to: "admitting", set: scope: _inRun},
 ]
 
 states: go: {
@@ -16,9 +24,9 @@ states: go: {
 	scope: {dir: vars.root, write: []}
 	on: {
 		orientation_refresh: _refresh & {#first: true}
-		orientation_invalidate: _invalidate
 		verify_evaluate:        _askPartial
 		handoff_request:        _askHandoff
+		orientation_invalidate: _invalidate
 		policy_relax:           _relax
 	}
 }
@@ -38,7 +46,7 @@ states: working: {
 			and give `oracles_ok=true` and each as `oracles_run.N.cmd=…`.
 			"""},
 		if (_hasContract & {#plan: plan}).out {
-			"Give `source_contract` too: its source_refs, and the coverage of each requirement."
+			"Give `source_contract` too; \(_shapeOf.evidence_record)"
 		},
 		"If the targets cannot falsify the success criteria, record no pass: revise the plan.",
 	]

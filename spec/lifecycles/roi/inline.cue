@@ -2,12 +2,12 @@ package roi
 
 import (
 	"list"
-	"regexp"
 	"strings"
 )
 
 _normalize: {
-	doc: "Show the plans that a text or file gives; with store=true, add them."
+	doc:  "Show the plans that a text or file gives; with store=true, add them."
+	last: true
 	data: {
 		text?: string
 		file?: string
@@ -21,7 +21,7 @@ _normalize: {
 			if data.file != _|_ {path: data.file}
 		}
 	}
-	let found = _normalized & {#read: do.read.out}
+	let found = _normalized & {#read: do.read.out, #file: *data.file | ""}
 	next: [
 		{when: !one, invalid: "give either text=TEXT or file=FILE"},
 		{when: !do.read.out.ok, deny: do.read.out.problem},
@@ -32,85 +32,88 @@ _normalize: {
 	]
 }
 
-_readPlan: {
-	let checks = "verification|validation|acceptance|tests?|oracles?|checks?"
-	effect: "doc.lists"
-	with: {
-		lists: [
-			{name: "actions", headings: "^((implementation )?plan|steps|tasks|phases|waves)(:|$)", lead: true},
-			{
-				name:     "targets"
-				headings: "^(\(checks))( (criteria|plan|steps|targets|commands))?$"
-				prefix:   "(\(checks)):"
-			},
-			{name: "constraints", headings: "^constraints$"},
-			{name: "assumptions", headings: "^assumptions$"},
-		]
-		marker: "(step|task|phase|wave)\\s*\\d+\\s*([:.)-]|$)"
-		limit:  12
-	}
-}
-
 // What the result #read of _readPlan comes to: plans, words about them, and the changes that store them.
 _normalized: {
 	#read: _
-	let steps = #read.lists.actions.items
-	let targets = #read.lists.targets.items
-	let unchecked = len(steps) > 0 && len(targets) == 0
+
+	// Where the text is, or "" if it was pasted.
+	#file: string
+	let most = 40
+	let steps = list.Take(#read.steps, most)
 	let kind = [
 		for tool in ["claude", "codex", "copilot", "cursor", "ce"] if #read.text =~ "(?i)\\b\(tool)\\b" {tool},
 		"inline",
 	][0]
 
+	let lastNumber = _lastPlanNumber
 	let lastWave = list.Max([0, for p in vars.plans {p.wave}])
-	plans: [for i, action in steps {
-		let title = regexp.ReplaceAll("[.;]$", action, "")
-		id: "p\(_lastPlanNumber+i+1)"
-		name: [if len(strings.Runes(title)) > 72 {"Plan \(i+1)"}, title][0]
+	plans: [for i, step in steps {
+		id: "p\(lastNumber+i+1)"
+		name: (_clip & {#text: step.name, #to: 72}).out
 		revision: 1
 		status:   "planned"
-		scope:    ""
-		wave:     lastWave + i + 1
-		actions: [action]
-		verification_targets: targets
+		scope: [
+			if #file != "" && step.first == 0 {"see \(#file)"},
+			if #file != "" && step.detail != "" {"see \(#file), lines \(step.first) to \(step.last)"},
+			step.detail,
+		][0]
+		wave:                 lastWave + i + 1
+		actions:              step.actions
+		verification_targets: step.checks
 		inputs: ["plan_intake:\(kind)"]
 		dependencies: []
 		source_contract_refs: []
 		requires_source_contract_check: false
 	}]
 
-	let planLike = len(steps) > 0 || #read.lists.actions.headed
+	let targets = (_union & {#of: [for step in steps {step.checks}]}).out
+	let unchecked = [for p in plans if len(p.verification_targets) == 0 {p.id}]
+	let ticked = [for i, step in steps if step.ticked {plans[i].id}]
+	let planLike = len(steps) > 0 || #read.headed
 	report: [
 		"source_kind: \(kind)",
 		if planLike {"confidence: medium"},
 		if !planLike {"confidence: low"},
-		"requires_verification_targets: \(unchecked)",
+		"requires_verification_targets: \(len(unchecked) > 0)",
 		for p in plans {"plan \(p.id), wave \(p.wave): \(p.name)"},
-		for t in targets {"target: \(t)"},
+		for t in list.Take(targets, 8)
+		let holders = [for p in plans if list.Contains(p.verification_targets, t) {p.id}] {
+			"target: \((_clip & {#text: t, #to: 100}).out) (\((_few & {#of: holders}).out))"
+		},
+		if len(targets) > 8 {"and \(len(targets)-8) more targets"},
 	]
 	warnings: [
-		if len(steps) == 0 {"the text yields no plan: write each step as a list item, first or under `## Plan`"},
-		if unchecked {"the text has no verification targets: give each plan some when you orient it"},
-		for d in #read.dropped {
-			"dropped \"\(d.text)\": " + {
-				heading:   "\"\(d.heading)\" is no heading for steps or checks"
-				code:      "it is in a code block, not a list"
-				duplicate: "it is a duplicate"
-				limit:     "a list holds 12 items at most"
-			}[d.reason]
+		if len(steps) == 0 {"the text yields no plan: write each step as a list item or subheading under `## Plan`"},
+		if len(unchecked) > 0 {
+			"no command in the text checks \((_few & {#of: unchecked}).out): give each verification_targets"
 		},
+		if len(ticked) > 0 {
+			"ticked in the text: \((_few & {#of: ticked}).out); drop what is done with `plan_revise status=superseded`"
+		},
+		if len(#read.steps) > most {
+			"a text gives \(most) plans at most; left out: " +
+			(_few & {#of: [for step in list.Drop(#read.steps, most) {step.name}]}).out
+		},
+		if len(#read.repeated) > 0 {"left out as repeats: \((_few & {#of: #read.repeated}).out)"},
+		if len(#read.unused) > 0 {"not read as steps or checks: the items under \((_few & {#of: #read.unused}).out)"},
 	]
 
 	let patched = _rebrief & {
 		#from: vars.brief
 		#patch: {
-			constraints: (_union & {#of: [vars.brief.constraints, #read.lists.constraints.items]}).out
-			assumptions: (_union & {#of: [vars.brief.assumptions, #read.lists.assumptions.items]}).out
-			success_criteria: (_union & {#of: [vars.brief.success_criteria, targets]}).out
-			if vars.brief.problem == "" && len(steps) > 0 {problem: "Carry out the \(kind) plan"}
-			if vars.brief.problem == "" && len(steps) == 0 {problem: strings.TrimSpace(#read.text)}
+			for key, items in #read.lists {(key): (_union & {#of: [vars.brief[key], items]}).out}
+			success_criteria: (_union & {#of: [vars.brief.success_criteria, #read.criteria, #read.checks]}).out
+			problem: [
+				if vars.brief.problem != "" {vars.brief.problem},
+				if #read.title != "" {#read.title},
+				if len(steps) > 0 {"Carry out the \(kind) plan"},
+				(_clip & {#text: strings.TrimSpace(#read.text), #to: 400}).out,
+			][0]
 			if run.state != "intake" {revision: vars.brief.revision + 1}
 		}
+
+		// Text that gives no plan is the problem, however little of it the brief keeps.
+		if len(steps) == 0 {#also: #read.text}
 	}
 	changes: [
 		for p in plans for change in (_store & {#plan: p, #orientation: "none"}).out {change},

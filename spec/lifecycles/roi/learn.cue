@@ -14,7 +14,10 @@ states: learn: {
 	on: {
 		enlighten_run: {
 			doc: "Propose what to keep from the mission."
-			data: proposal?: #Text
+			data: {
+				#Addressed
+				proposal?: #Text
+			}
 			next: [
 				{
 					when: !enough
@@ -31,15 +34,6 @@ states: learn: {
 	}
 }
 
-states: promote_gate: {
-	gate: {
-		ask: ["Promote this proposal?", vars.proposal]
-		reject: next: [{to: "done", set: learned: "declined"}]
-		on: _decideFirst
-	}
-	next: [{to: "done", set: learned: "promoted"}]
-}
-
 states: done: {
 	final: true
 	returns: {
@@ -50,6 +44,6 @@ states: done: {
 		tree:       vars.tree
 		vars.publication
 		learned: vars.learned
-		if vars.learned == "promoted" {capability: vars.proposal}
+		if vars.learned == "promoted" {capability: vars.proposal, capability_file: vars.capability_file}
 	}
 }

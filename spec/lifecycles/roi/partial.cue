@@ -10,7 +10,7 @@ _askPartial: {
 	data: scope_plan_ids!: [string, ...string]
 	next: [
 		{
-			let proved = [for id in vars.order if vars.progress[id].proof == "proved" {id}]
+			let proved = [for id in _inRun if vars.progress[id].proof == "proved" {id}]
 			let unproved = [for id in data.scope_plan_ids if !list.Contains(proved, id) {id}]
 			when: len(unproved) > 0
 			deny: "\(strings.Join(unproved, ", ")) is not proved in \(_runID); name only plans that are"
@@ -23,7 +23,7 @@ _askPartial: {
 _judged: [for id in vars.judged if vars.progress[id].proof == "proved" {id}]
 
 _askHandoff: {
-	doc: "Ask the operator to hand off what a partial checkpoint passed."
+	doc: "Ask the operator to hand off the plans that have passed."
 	next: [
 		{
 			when: len(_judged) == 0
@@ -39,7 +39,7 @@ states: handoff_gate: {
 			"The mission still needs its full pass and publication."
 		bind:   _look
 		data:   #Marker
-		reject: "choosing"
+		reject: "planned"
 		on:     _decideFirst
 	}
 	do: artifacts: _statRefs & {#refs: gate.data.artifact_refs}
@@ -51,6 +51,6 @@ states: handoff_gate: {
 			refuse: "nothing is handed off from a tree that has drifted"
 		},
 		{when: absent.any, to: "handoff_gate", refuse: absent.text},
-		{to: "choosing", set: handoffs: list.Concat([vars.handoffs, [{gate.data, plan_ids: _judged}]])},
+		{to: "planned", set: handoffs: list.Concat([vars.handoffs, [{gate.data, plan_ids: _judged}]])},
 	]
 }

@@ -13,7 +13,8 @@ import (
 	actions: [...#Text]
 	verification_targets: [...#Text]
 	dependencies: [...string]
-	wave: *1 | int
+	wave:    *1 | int
+	status?: "planned"
 	inputs: [...string]
 	source_contract_refs: [...#Text]
 	requires_source_contract_check: *false | bool
@@ -35,6 +36,12 @@ import (
 	source_artifacts: [...#Text]
 	authority_constraints: [...#Text]
 	execution_preconditions: [...#Text]
+
+	// ROI asks for these. They are kept, but it is the program that knows the checkout and its tree.
+	status?:              "current"
+	completion_basis?:    "owner_seam_coverage_and_material_uncertainty"
+	workspace_root?:      #Text
+	live_state_identity?: #Text
 }
 
 #Seam: {
@@ -88,7 +95,7 @@ _planText: {
 	#plan: _
 	out: strings.Join([
 		"Plan \(#plan.id)@\(#plan.revision): \(#plan.name)",
-		if #plan.scope != "" {"  scope: \(#plan.scope)"},
+		if #plan.scope != "" {"  scope: \(strings.Replace(#plan.scope, "\n", "\n    ", -1))"},
 		for a in #plan.actions {"  action: \(a)"},
 		for t in #plan.verification_targets {"  target: \(t)"},
 		for r in #plan.source_contract_refs {"  source contract: \(r)"},

@@ -1,12 +1,14 @@
 package roi
 
 _tighten: {
-	doc: "Have the program run every target from now on."
+	doc:  "Have the program run every target from now on."
+	last: true
 	next: [{set: policy: "strict"}]
 }
 
 _relax: {
-	doc: "Ask the operator to end the strict policy."
+	doc:  "Ask the operator to end the strict policy."
+	last: true
 	next: [
 		{when: !_strict, deny: "the policy is not strict; carry on"},
 		{to: "relax_gate"},

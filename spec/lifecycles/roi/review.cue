@@ -89,7 +89,7 @@ _reopen: {
 	doc: "Withdraw the proof of some plans, to work on them again."
 	data: {plan_ids!: [...string], notes!: #Text}
 	next: [
-		_refuseUnlessAmong & {#ids: data.plan_ids, #among: vars.order},
+		_refuseUnlessAmong & {#ids: data.plan_ids, #among: _inRun},
 		{to: "planned", set: (_sendBack & {#ids: data.plan_ids, #proof: "reopened", #feedback: data.notes}).out},
 	]
 }

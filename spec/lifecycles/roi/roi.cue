@@ -25,6 +25,8 @@ settings: {
 	notify: *"" | string
 	// The policy that missions start with.
 	verification_policy: *"default" | "strict"
+	// The folder of promoted capabilities, from the top of the checkout.
+	capabilities: *".roi/capabilities" | =~"^[^/]"
 	// The program that runs a verification target, which is its last argument.
 	runner: *["sh", "-c"] | [string, ...string]
 	// A regular expression that every verification target must match.
@@ -74,6 +76,8 @@ vars: {
 	brief: {...}
 	policy: *settings.verification_policy | "default" | "strict"
 	findings: [...string]
+	// What earlier missions promoted: {path, lead}.
+	capabilities: [...{path: string, lead: string}]
 	// What was lost in reading plan text.
 	warnings: [...string]
 
@@ -89,8 +93,12 @@ vars: {
 	// ROI's runs are numbered within the mission. One at most is live.
 	run_number: *0 | int
 	run_status: *"none" | "live" | "completed" | "cancelled"
+	// The plans that the newest run does not cover.
+	left_out: [...string]
 	// The plan in hand, its newest checkpoint, and what the current checkpoints cover.
 	unit: *"" | string
+	// The plan of this run's newest checkpoint.
+	worked: *"" | string
 	checkpoint: {...}
 	covered: {actions: [...string], targets: [...string], tree: *"" | string}
 	// Why work came back.
@@ -109,18 +117,20 @@ vars: {
 	handoffs: [...{...}]
 	publication: {...}
 	proposal: *"" | string
-	learned:  *"" | "noop" | "promoted" | "declined"
+	// Where the promoted proposal is kept.
+	capability_file: *"" | string
+	learned:         *"" | "noop" | "promoted" | "declined"
 }
 
 // The events of every state that does not turn them off.
 on: {
-	brief_revise:    _reviseBrief
-	mission_archive: _archive
-	orientation_check: _checkTree & {#drifted: "drifted"}
-	plan_generate: _generate
 	plan_revise:   _revise
-	policy_strict: _tighten
-	run_cancel:    _cancel
+	plan_generate: _generate
+	brief_revise: _reviseBrief & {last: true}
+	orientation_check: _checkTree & {#drifted: "drifted"}
+	run_cancel:      _cancel
+	policy_strict:   _tighten
+	mission_archive: _archive
 }
 
 // Those that must wait while a small decision is open.

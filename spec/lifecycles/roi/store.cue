@@ -8,7 +8,10 @@ import (
 
 _generate: _storePlans & {
 	doc: "Add plans."
-	data: plans!: [#Plan, ...#Plan]
+	data: {
+		#Addressed
+		plans!: [#Plan, ...#Plan]
+	}
 	#plans: [for i, p in data.plans {
 		for k, v in p {(k): v}
 		if p.id == _|_ {id: "p\(_lastPlanNumber+i+1)"}
@@ -28,6 +31,7 @@ _lastPlanNumber: list.Max([
 _revise: _storePlans & {
 	doc: "Change, orient or supersede a plan. This cancels the live run."
 	data: {
+		#Addressed
 		plan_id!:       string
 		plan_revision?: int
 		name?:          #Text
@@ -46,9 +50,18 @@ _revise: _storePlans & {
 	}
 	let old = vars.plans[data.plan_id]
 	let known = old != _|_
-	let given = {for k, v in data if k !~ "^(plan_id|plan_revision|reaffirm)$" {(k): v}}
+	let given = {for k, v in data if k !~ "^(mission_id|plan_id|plan_revision|reaffirm)$" {(k): v}}
 	let structural = [for k, _ in given if k !~ "^(wave|status|planning_orientation)$" {k}]
 	let reoriented = data.planning_orientation != _|_
+
+	// Leaving a target to another plan that has it lowers no bar, so the old orientation may be vouched for.
+	let narrowed = [
+		if known && data.reaffirm != _|_ && structural == ["verification_targets"]
+		let kept = list.Concat([data.verification_targets, (_sharedTargets & {#id: old.id}).out]) {
+			len([for t in old.verification_targets if !list.Contains(kept, t) {t}]) == 0
+		},
+		false,
+	][0]
 	#plans: [if known {
 		for k, v in old if k != "revision" && given[k] == _|_ {(k): v}
 		for k, v in given {(k): v}
@@ -63,7 +76,7 @@ _revise: _storePlans & {
 			"revision \(data.plan_revision) of \(old.id) is stale: it is at \(old.revision)"
 		},
 		if len(given) == 0 && !#oriented {"name a field to change, or give planning_orientation"},
-		if len(structural) > 0 && !reoriented {
+		if len(structural) > 0 && !reoriented && !narrowed {
 			"a change of \(strings.Join(structural, ", ")) needs a new planning_orientation with it"
 		},
 		for p in #plans if #oriented && p.planning_orientation == _|_ {

@@ -8,9 +8,11 @@ summary: {
 	brief_revision:      vars.brief.revision
 	if vars.run_number > 0 {
 		run_id: _runID
+		if len(vars.left_out) > 0 {run_plan_ids: _inRun}
 		if vars.run_status != "live" {run_status: vars.run_status}
 		if vars.run_status == "live" {run_status: *_liveStatus[run.state] | "paused"}
 	}
+	inapplicable: _inapplicable
 	if !drifted {plans: vars.progress}
 
 	// The change may yet be undone, so vars do not have this.
@@ -33,6 +35,18 @@ summary: {
 	if len(vars.handoffs) > 0 {handoffs: vars.handoffs}
 	if len(vars.publication) > 0 {publication: vars.publication}
 }
+
+// The events that would do nothing now, or be turned down whatever they said. Replies do not offer them.
+_inapplicable: [
+	if _strict {"policy_strict"},
+	if !_strict {"policy_relax"},
+	if len(vars.plans) == 0 {"plan_revise"},
+	if vars.run_status != "live" {"run_cancel"},
+	if vars.run_status != "live" {"run_resume"},
+	if len(_judged) == 0 {"handoff_request"},
+	if run.state == "go" && len(_owedInRun) == len(_inRun) {"verify_evaluate"},
+	if run.state == "edit" && len(_failed) > 0 {"verify_evaluate"},
+]
 
 _liveStatus: {working: "running", blocked: "blocked"}
 

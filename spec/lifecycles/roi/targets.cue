@@ -44,7 +44,14 @@ _runTargets: {
 			when: len(faults) > 0
 			to:   #failed
 			set: list.Concat([[littered], (_sendBack & {#ids: hit, #proof: "verification_fail", #feedback: why}).out])
-			refuse: ["the target `\(target)` of \(strings.Join(hit, ", ")) \(faults[0])", result.output]
+			refuse: [
+				"the target `\(target)` of \(strings.Join(hit, ", ")) \(faults[0])",
+				if list.Contains((_sharedTargets & {#id: hit[0]}).out, target) {
+					"another plan has this target too; if it needs that plan's work, take it from \(hit[0]): " +
+					"step plan_revise plan_id=\(hit[0]) verification_targets=OTHERS reaffirm=WHY"
+				},
+				result.output,
+			]
 		},
 		{
 			when: len(vars.oracles.commands) > 1

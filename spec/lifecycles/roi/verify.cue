@@ -17,8 +17,11 @@ states: verify_gate: {
 			if len(vars.verdict) > 0 if vars.verdict.tree == vars.tree {
 				"The last verdict on this same tree was \(vars.verdict.verdict): \(vars.verdict.notes)"
 			},
-			if len(_owed) > 0 {
+			if len(_owedInRun) > 0 {
 				"This is a partial checkpoint: a pass takes allow_partial_verification=true and scope_plan_ids."
+			},
+			if len(vars.left_out) > 0 {
+				"\(_runID) leaves out \(strings.Join(vars.left_out, ", ")), so a pass does not lead to publication."
 			},
 			"Give a verdict (pass, fail, partial or inconclusive) and notes. " +
 			"Give no pass if the targets cannot falsify the success criteria.",
@@ -50,7 +53,7 @@ states: verify_gate: {
 		notes:           given.notes
 		run_id:          _runID
 		plan_ids:        ids
-		partial_mission: partial
+		partial_mission: partial || len(vars.left_out) > 0
 		trust: [if len(claimed) > 0 {"agent_claimed"}, "mcp_verified"][0]
 		tree: vars.tree
 	}
@@ -81,10 +84,10 @@ states: verify_gate: {
 
 		// What a pass needs.
 		{
-			let left = [for id in vars.order if !list.Contains(ids, id) {id}]
+			let left = [for id in _inRun if !list.Contains(ids, id) {id}]
 			when:   !partial && len(left) > 0
 			to:     "verify_gate"
-			refuse: "a full pass needs proof of every plan, and covers them all; " +
+			refuse: "a full pass needs proof of every plan of the run, and covers them all; " +
 				"to pass only \(strings.Join(ids, ", ")), give allow_partial_verification=true and scope_plan_ids"
 		},
 		{
@@ -117,6 +120,12 @@ states: passed: {
 	let record = vars.pending
 	let recorded = {verdict: record, judged: (_union & {#of: [vars.judged, record.plan_ids]}).out}
 	next: [
+		{
+			when: len(vars.left_out) > 0 && len([for id in _inRun if !list.Contains(record.plan_ids, id) {id}]) == 0
+			to: "planned"
+			set: {recorded, run_status: "completed"}
+			say: "\(_runID) is completed. Nothing is published until every plan has passed."
+		},
 		{when: record.partial_mission, to: "choosing", set: recorded},
 		{to: "completed", set: recorded},
 	]
