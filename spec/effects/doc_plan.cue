@@ -32,6 +32,8 @@ effect: "doc.plan": {
 		// The commands that are checks anywhere within a step, and those that never are.
 		test?:     string
 		no_check?: string
+		// The most steps that are wanted. Default: no limit.
+		limit?: int
 	}
 	out: {
 		_found
@@ -60,6 +62,8 @@ effect: "doc.plan": {
 		checks: [...string]
 		criteria: [...string]
 		lists: [string]: [...string]
+		// How many steps follow the limit.
+		over: int
 		// The steps left out as repeats, and the sections whose items went nowhere.
 		repeated: [...string]
 		unused: [...string]

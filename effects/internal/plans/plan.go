@@ -16,6 +16,7 @@ type Plan struct {
 	Checks   []string            `json:"checks"`
 	Criteria []string            `json:"criteria"`
 	Lists    map[string][]string `json:"lists"`
+	Over     int                 `json:"over"`
 	Repeated []string            `json:"repeated"`
 	Unused   []string            `json:"unused"`
 }
@@ -122,11 +123,15 @@ func gather(root *node, steps []*node) {
 	}
 }
 
-// addSteps gives the nodes that are no repeats.
+// addSteps gives the nodes that are within the limit, and no repeats.
 func (r *reader) addSteps(nodes []*node) (added []*node) {
 	seen := map[string]bool{}
 	for _, n := range nodes {
 		r.taken[n] = true
+		if r.Limit > 0 && len(added) == r.Limit {
+			r.plan.Over++
+			continue
+		}
 		step := r.step(n)
 		if key := strings.Join(slices.Concat([]string{step.Name}, step.Actions, step.Checks), "\n"); seen[key] {
 			r.plan.Repeated = append(r.plan.Repeated, step.Name)

@@ -20,6 +20,7 @@ type Words struct {
 	Prose      Pattern            `json:"prose"`
 	Test       Pattern            `json:"test"`
 	NoCheck    Pattern            `json:"no_check"`
+	Limit      int                `json:"limit"`
 	Front      []string           `json:"front"`
 }
 

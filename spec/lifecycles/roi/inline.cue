@@ -38,8 +38,7 @@ _normalized: {
 
 	// Where the text is, or "" if it was pasted.
 	#file: string
-	let most = 40
-	let steps = list.Take(#read.steps, most)
+	let steps = #read.steps
 	let kind = [
 		for tool in ["claude", "codex", "copilot", "cursor", "ce"] if #read.text =~ "(?i)\\b\(tool)\\b" {tool},
 		"inline",
@@ -90,10 +89,7 @@ _normalized: {
 		if len(ticked) > 0 {
 			"ticked in the text: \((_few & {#of: ticked}).out); drop what is done with `plan_revise status=superseded`"
 		},
-		if len(#read.steps) > most {
-			"a text gives \(most) plans at most; left out: " +
-			(_few & {#of: [for step in list.Drop(#read.steps, most) {step.name}]}).out
-		},
+		if #read.over > 0 {"a text gives \(_mostPlans) plans at most; steps left out after those: \(#read.over)"},
 		if len(#read.repeated) > 0 {"left out as repeats: \((_few & {#of: #read.repeated}).out)"},
 		if len(#read.unused) > 0 {"not read as steps or checks: the items under \((_few & {#of: #read.unused}).out)"},
 	]

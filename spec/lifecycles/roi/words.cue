@@ -2,6 +2,8 @@ package roi
 
 import "strings"
 
+_mostPlans: 40
+
 // The effect that reads plan text, with the words by which people and models mark its parts.
 _readPlan: {
 	let checks = "verif(y|ication)|validat(e|ion)|acceptance|test(s|ing)?|oracles?|checks?|qa"
@@ -15,9 +17,10 @@ _readPlan: {
 	let asides = [
 		"(.* )?notes?|(.* )?risks?|(open|unresolved) (questions|issues)|questions|(.* )?alternatives|drawbacks",
 		"background|context|motivation|overview|goals?|purpose|why|problems?|rationale|prior art|references?",
-		"(.* )?future|follow-?ups?|deferred|backlog|later|current (state|status|implementation|behaviou?r)",
+		"future( (work|ideas|plans|phases?|steps|\\w+(ments|tions|ties)))?$|follow-?ups?|deferred|backlog|later",
+		"current (state|status|implementation|behaviou?r)",
 		"(.* )?decisions?( log)?|surprises|outcomes?|rollback|dependencies|depends on|prerequisites|requirements",
-		"(key|critical|relevant|affected) files|files?$|status|estimates?|timeline|deliverables?|expected|examples?",
+		"(key|critical|relevant|affected) files|files?$|status|estimates?|timeline|expected|examples?",
 		"usage|getting started|appendix|changelog|(table of )?contents|authors?|owners?|date|priority",
 	]
 	effect: "doc.plan"
@@ -32,10 +35,13 @@ _readPlan: {
 			"^(\\S+ )?changes( (required|needed|by file))?$|^what (to|will) (do|build|change)$|^fix(es)?$",
 			"^(concrete steps|checklist|progress|rollout( plan)?|roadmap|order of (work|operations))$",
 			"^(proposed |recommended )?(approach|solution)$|^files to (create|modify|change|edit)\\b.*",
-			"^(next|remaining) (steps|work)$|^scope$",
+			"^(\\S+ )?implementation (slice|work|outline)$|^(next|remaining) (steps|work)$",
+			"^deliverables$",
+			"^scope$",
 		]
 		marker: "^(step|task|phase|wave|stage|milestone|unit|part|slice|pr|sprint|chunk|workstream|[utm])" +
 			"[ -]?#?(\\d+(?:\\.\\d+)*[a-z]?|\\b[a-h])(?:\\s*[:.)–—]|\\s+[-(]|$)"
+		limit: _mostPlans
 		front: ["todos", "content"]
 		"checks": "^((\(checkKinds)) )?(\(checks))( (and|&|/) (\(checks)))?( (\(checkLists)))?$|" +
 				"^((success|exit|done) criteria|done when|definition of done)$"
@@ -48,14 +54,14 @@ _readPlan: {
 		}
 		program: "^(! |\\()?(\\w+=\\S* )*((\(runners)|\(tools)|\\[) |(\(testers)|make)( |$)|" +
 			"\\./[\\w/-]+(\\.sh)?( |$)|[\\w./-]+\\.sh )"
-		prose: "(^| )(the|an?|that|is|are|should|must|sure|and|with|to|still|passes|works|succeeds)( |$)|\\w[.:]$"
+		prose: "(^| )(the|an?|that|is|are|should|must|sure|and|with|to|in|→|still|passes|works|succeeds)( |$)|\\w[.:]$"
 		test:  "(^|&& )(\\w+=\\S* )*(\(testers))\\b|" +
 			"(^|&& )(\\w+=\\S* )*(\(runners)|sh|bash|\\./\\S+)\\b.*" +
 				"\\b(\(testers)|tests?|unittest|lint|check|typecheck|build|vet|clippy|analyze|verify|validate)\\b"
 		no_check: "(^|[;&|] *)(sudo|rm|mv|cp|mkdir|touch|kill|pkill|open|ssh|gh) |" +
 			"\\bgit (add|commit|push|pull|checkout|switch|tag|merge|rebase|reset|clean|stash|clone|worktree)\\b|" +
 			"\\b(\(runners)|pip3?|brew|apt(-get)?)( run| compose)? " +
-			"(install|i|ci|add|sync|dev|start|serve|watch|up|down|deploy|publish|release)( |$)|" +
-			"<\\w[\\w -]*>|…| \\.\\.\\.( |$)"
+			"(\\S+:)?(install|i|ci|add|sync|setup|dev|start|serve|preview|watch|up|down|deploy|publish|release)( |$)|" +
+			"\\bdocker run |<\\w[\\w -]*>|…| \\.\\.\\.( |$)"
 	}
 }
