@@ -29,18 +29,20 @@ _readPlan: {
 			"^(\(workKinds)|step[- ]by[- ]step) (plan|steps|tasks|phases|units|breakdown|items)\\b",
 			"^(the )?plan( of (work|attack|action))?($|:)|^(steps|tasks|phases|waves|milestones|workstreams)($|:)",
 			"^(to-?dos?|to do|work|(\(workKinds)) (checklist|order|sequence|list|roadmap|outline))($|:)",
+			"^(tareas|pasos|tarefas|passos|etapas|tâches|étapes|aufgaben|schritte|задачи|шаги|" +
+			"(实施|实现)?(任务|步骤)|タスク)$",
 		]
 		maybe_steps: [
 			"^implementation( (details|changes|approach|strategy))?$",
-			"^(\\S+ )?changes( (required|needed|by file))?$|^what (to|will) (do|build|change)$|^fix(es)?$",
+			"^(\\S+ )?changes( (required|needed|(by|to|in) .*))?$|^what (to|will) (do|build|change)$|^fix(es)?$",
 			"^(concrete steps|checklist|progress|rollout( plan)?|roadmap|order of (work|operations))$",
 			"^(proposed |recommended )?(approach|solution)$|^files to (create|modify|change|edit)\\b.*",
 			"^(\\S+ )?implementation (slice|work|outline)$|^(next|remaining) (steps|work)$",
 			"^deliverables$",
 			"^scope$",
 		]
-		marker: "^(step|task|phase|wave|stage|milestone|unit|part|slice|pr|sprint|chunk|workstream|[utm])" +
-			"[ -]?#?(\\d+(?:\\.\\d+)*[a-z]?|\\b[a-h])(?:\\s*[:.)–—]|\\s+[-(]|$)"
+		marker: "^(step|task|phase|fase|paso|wave|stage|milestone|unit|part|slice|pr|sprint|chunk|workstream|[utm])" +
+			"[ -]?#?(p?\\d+(?:\\.\\d+)*(?:-?[a-z])?|\\b[a-h])(?:\\s*[:：.)–—]|\\s+[-(]|$)"
 		limit: _mostPlans
 		front: ["todos", "content"]
 		"checks": "^((\(checkKinds)) )?(\(checks))( (and|&|/) (\(checks)))?( (\(checkLists)))?$|" +
@@ -57,11 +59,12 @@ _readPlan: {
 		prose: "(^| )(the|an?|that|is|are|should|must|sure|and|with|to|in|→|still|passes|works|succeeds)( |$)|\\w[.:]$"
 		test:  "(^|&& )(\\w+=\\S* )*(\(testers))\\b|" +
 			"(^|&& )(\\w+=\\S* )*(\(runners)|sh|bash|\\./\\S+)\\b.*" +
-				"\\b(\(testers)|tests?|unittest|lint|check|typecheck|build|vet|clippy|analyze|verify|validate)\\b"
+				"[ :/](\(testers)|tests?|unittest|lint|check|typecheck|build|vet|clippy|analyze|verify|validate)\\b"
 		no_check: "(^|[;&|] *)(sudo|rm|mv|cp|mkdir|touch|kill|pkill|open|ssh|gh) |" +
 			"\\bgit (add|commit|push|pull|checkout|switch|tag|merge|rebase|reset|clean|stash|clone|worktree)\\b|" +
 			"\\b(\(runners)|pip3?|brew|apt(-get)?)( run| compose)? " +
-			"(\\S+:)?(install|i|ci|add|sync|setup|dev|start|serve|preview|watch|up|down|deploy|publish|release)( |$)|" +
-			"\\bdocker run |<\\w[\\w -]*>|…| \\.\\.\\.( |$)"
+			"(\\S+:)?" +
+			"(install|i|ci|add|sync|setup|dev|start|serve|preview|watch|up|down|deploy|publish|release)( |$)|" +
+			"\\bdocker run |\\bcreate-\\S|<\\w[\\w -]*>|…| \\.\\.\\.( |$)"
 	}
 }
