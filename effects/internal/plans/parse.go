@@ -122,9 +122,13 @@ func cells(text string) string {
 
 // continues reports whether the prose n is the rest of the line above it.
 func (w *Words) continues(above, n *node) bool {
-	if above == nil || above.kind != item && above.kind != prose || syntax().field.MatchString(n.raw) || w.isLabel(n) && n.indent <= above.indent && !startsLow(n.raw) {
+	const longest = 2000 // a paragraph is copied for each line that it gains
+	switch {
+	case above == nil, above.kind != item && above.kind != prose, len(above.raw) > longest:
 		return false
-	} else if above.kind == prose {
+	case syntax().field.MatchString(n.raw), w.isLabel(n) && n.indent <= above.indent && !startsLow(n.raw):
+		return false
+	case above.kind == prose:
 		return !w.isLabel(above) && !syntax().field.MatchString(above.raw) && !w.Marker.in(plain(n.raw))
 	}
 	return n.indent > above.indent || startsLow(n.raw) && !w.isLabel(n) && !w.Marker.in(n.raw)
@@ -136,6 +140,9 @@ func startsLow(text string) bool {
 }
 
 func (w *Words) isLabel(n *node) bool {
+	if n.first < n.last { // wrapped, so no mere name
+		return strings.HasSuffix(strings.TrimRight(n.raw, "*"), ":")
+	}
 	text := plain(n.raw)
 	bold := strings.HasPrefix(n.raw, "**") && strings.Index(n.raw[2:], "**") == len(n.raw)-4
 	return bold || strings.HasSuffix(text, ":") || w.Marker.in(text) || w.role(nameOf(text), Pattern.is) != unknown

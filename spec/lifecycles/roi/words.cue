@@ -56,8 +56,9 @@ _readPlan: {
 		}
 		program: "^(! |\\()?(\\w+=\\S* )*((\(runners)|\(tools)|\\[) |(\(testers)|make)( |$)|" +
 			"\\./[\\w/-]+(\\.sh)?( |$)|[\\w./-]+\\.sh )"
-		prose: "(^| )(the|an?|that|is|are|should|must|sure|and|with|to|in|→|still|passes|works|succeeds)( |$)|\\w[.:]$"
-		test:  "(^|&& )(\\w+=\\S* )*(\(testers))\\b|" +
+		prose: "(^| )(the|an?|that|is|are|should|must|sure|and|with|to|in|→|still|passes|works|succeeds)( |$)|" +
+			"\\w[.:]$"
+		test: "(^|&& )(\\w+=\\S* )*(\(testers))\\b|" +
 			"(^|&& )(\\w+=\\S* )*(\(runners)|sh|bash|\\./\\S+)\\b.*" +
 				"[ :/](\(testers)|tests?|unittest|lint|check|typecheck|build|vet|clippy|analyze|verify|validate)\\b"
 		no_check: "(^|[;&|] *)(sudo|rm|mv|cp|mkdir|touch|kill|pkill|open|ssh|gh) |" +
