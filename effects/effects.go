@@ -8,6 +8,7 @@ import (
 	"github.com/machine/machine/effects/internal/checks"
 	"github.com/machine/machine/effects/internal/commands"
 	"github.com/machine/machine/effects/internal/docs"
+	"github.com/machine/machine/effects/internal/environ"
 	"github.com/machine/machine/effects/internal/files"
 	"github.com/machine/machine/effects/internal/lists"
 	"github.com/machine/machine/effects/internal/notes"
@@ -26,6 +27,7 @@ func Handlers() map[string]machine.Handler {
 	all := commands.Handlers()
 	maps.Copy(all, checks.Handlers())
 	maps.Copy(all, docs.Handlers())
+	maps.Copy(all, environ.Handlers())
 	maps.Copy(all, files.Handlers())
 	maps.Copy(all, lists.Handlers())
 	maps.Copy(all, notes.Handlers())

@@ -95,6 +95,10 @@ effect: "file.glob": {
 		skip_blank?: bool
 		// Leave out each of these paths while its content has the given hash.
 		skip_unchanged?: [...{path: string, hash: string}]
+		// Leave out files whose text matches this regular expression, in which every line ends in \n.
+		skip_matching?: string
+		// Make it an error if a folder cannot be listed, or a match is a broken link. Default: false.
+		strict?: bool
 		// Leave out what last changed before this Unix time.
 		since?: int
 		// Fill in files, which reads every match. Default: false.

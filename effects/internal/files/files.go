@@ -9,6 +9,7 @@ func Handlers() map[string]machine.Handler {
 		"file.append": machine.Func(fileAppend),
 		"file.create": machine.Func(fileCreate),
 		"file.glob":   machine.Func(fileGlob),
+		"file.json":   machine.Func(fileJSON),
 		"file.move":   machine.Func(fileMove),
 		"file.read":   machine.Func(fileRead),
 		"file.remove": machine.Func(fileRemove),

@@ -25,11 +25,13 @@ type Found struct {
 }
 
 // Fail records why the file called name cannot be used.
-func (f *Found) Fail(name string, err error) {
+func (f *Found) Fail(name string, err error) { f.OK, f.Problem = false, problem(name, err) }
+
+func problem(name string, err error) string {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	f.OK, f.Problem = false, fmt.Sprintf("%s: %v", name, err)
+	return fmt.Sprintf("%s: %v", name, err)
 }
 
 type readWith struct {

@@ -1,6 +1,7 @@
 package lists
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/machine/machine/machine"
+	"github.com/machine/machine/spec"
 	"github.com/machine/machine/spec/data"
 )
 
@@ -22,9 +24,11 @@ type argsWith struct {
 }
 
 type argsOut struct {
-	Words   []string                   `json:"words"`
-	Values  map[string]json.RawMessage `json:"values"`
-	Problem string                     `json:"problem"`
+	Words    []string                   `json:"words"`
+	Values   map[string]json.RawMessage `json:"values"`
+	Problem  string                     `json:"problem"`
+	Sound    int                        `json:"sound"`
+	Misspelt bool                       `json:"misspelt"`
 }
 
 func argsParse(_ context.Context, _ machine.Request, with argsWith) (argsOut, error) {
@@ -35,10 +39,10 @@ func argsParse(_ context.Context, _ machine.Request, with argsWith) (argsOut, er
 		}
 	}
 	words, closed := splitWords(with.Line)
-	if !closed {
-		fault("a quote is not closed")
-	}
 	for len(words) > 0 {
+		if !closed && len(words) == 1 {
+			fault("a quote is not closed")
+		}
 		w := words[0]
 		words = words[1:]
 		name, value, joined := w.text, "", false
@@ -48,9 +52,14 @@ func argsParse(_ context.Context, _ machine.Request, with argsWith) (argsOut, er
 		option, known := with.Options[name]
 		switch {
 		case w.quoted || !known && !w.isFlag():
-			out.Words = append(out.Words, w.text)
+			if out.Words = append(out.Words, w.text); out.Problem == "" {
+				out.Sound++
+			}
 		case !known:
-			fault("unknown option %s: the options are %s", name, strings.Join(slices.Sorted(maps.Keys(with.Options)), ", "))
+			names := slices.Sorted(maps.Keys(with.Options))
+			near := spec.Suggest(name, names)
+			out.Misspelt = out.Misspelt || out.Problem == "" && near != ""
+			fault("unknown option %s: %s", name, cmp.Or(near, "the options are "+strings.Join(names, ", ")))
 		case option.Value != nil:
 			if joined {
 				fault("%s takes no value", name)
@@ -65,6 +74,9 @@ func argsParse(_ context.Context, _ machine.Request, with argsWith) (argsOut, er
 			}
 			out.Values[option.Key] = data.String(value)
 		}
+	}
+	if !closed { // in an option's value
+		fault("a quote is not closed")
 	}
 	return out, nil
 }
@@ -93,7 +105,7 @@ func splitWords(line string) (words []typedWord, closed bool) {
 				text = append(text, rest[0])
 			case quote != 0 && c == quote && (len(rest) == 1 || unicode.IsSpace(rest[1])):
 				quote = 0
-			case quote == 0 && (c == '"' || c == '\'') && (len(text) == 0 || text[len(text)-1] == '='):
+			case quote == 0 && (c == '"' || c == '\'') && (len(text) == 0 || string(text) == "@" || text[len(text)-1] == '='):
 				quote = c
 			default:
 				text = append(text, c)

@@ -17,15 +17,17 @@ func TestArgsParse(t *testing.T) {
 	const options = `{"--goal":{"key":"goal"},"--wait":{"key":"wait","value":true},"go":{"key":"wait","value":false}}`
 	f := effecttest.New(t, Handlers(), nil)
 	for line, want := range map[string]string{
-		``:                               `{"words":[],"values":{},"problem":""}`,
-		` bob's  [1] $x (y) - `:          `{"words":["bob's","[1]","$x","(y)","-"],"values":{},"problem":""}`,
-		`"a b" c\ d 'go' '--wait'`:       `{"words":["a b","c d","go","--wait"],"values":{},"problem":""}`,
-		`--goal 'it's "done" now' a`:     `{"words":["a"],"values":{"goal":"it's \"done\" now"},"problem":""}`,
+		``:                               `{"words":[],"values":{},"problem":""`,
+		` bob's  [1] $x (y) - `:          `{"words":["bob's","[1]","$x","(y)","-"],"values":{},"problem":""`,
+		`"a b" c\ d 'go' '--wait'`:       `{"words":["a b","c d","go","--wait"],"values":{},"problem":""`,
+		`--goal 'it's "done" now' a`:     `{"words":["a"],"values":{"goal":"it's \"done\" now"},"problem":""`,
 		`--goal="x = \"y\" z" --wait go`: `"values":{"goal":"x = \"y\" z","wait":false},"problem":""`,
 		`go --wait`:                      `"values":{"wait":true}`,
 		`--goal --wait`:                  `"wait":true},"problem":"--goal needs a value"`,
 		`--wait=no`:                      `"problem":"--wait takes no value"`,
-		`--gaol x`:                       `"problem":"unknown option --gaol: the options are --goal, --wait, go"`,
+		`--gaol x`:                       `"problem":"unknown option --gaol: did you mean \"--goal\"?","sound":0,"misspelt":true`,
+		`a b --speed x --gaol`:           `"problem":"unknown option --speed: the options are --goal, --wait, go","sound":2,"misspelt":false`,
+		`@"a b" --goal "c`:               `"words":["@a b"],"values":{"goal":"c"},"problem":"a quote is not closed","sound":1,"misspelt":false`,
 		`a "b c`:                         `"words":["a","b c"],"values":{},"problem":"a quote is not closed"`,
 	} {
 		f.Gives("args.parse", fmt.Sprintf(`{"line":%q,"options":%s}`, line, options), want)

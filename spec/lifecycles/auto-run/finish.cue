@@ -26,7 +26,8 @@ states: finishing: {
 }
 
 on: abort: {
-	doc: "Ends the run and keeps its files. Confirm with the user first."
+	last: true
+	doc:  "Ends the run and keeps its files. Confirm with the user first."
 	data: why: *null | string
 	next: [{to: "aborted", set: {
 		phase:      "done"
@@ -57,10 +58,12 @@ states: aborted: {
 _report: {
 	exit_reason: vars.exit_reason.kind
 	plan:        vars.plan
+	if vars.winner != "" {winner: vars.winner}
 	let left = [for id, u in vars.units if u.state == "terminal-skip" {id}]
 	for key, items in {
 		findings: [for f in _findings {"\(f.unit): \(f.severity): \(f.note)"}]
 		skipped: left
+		rival_branches: [for id in vars.builds {_buildBranch + id}]
 		skipped_findings: [for id in left for f in vars.units[id].findings {"\(id): \(f.severity): \(f.note)"}]
 	} if len(items) > 0 {(key): items}
 }

@@ -8,8 +8,11 @@ terse:   true
 input: {
 	// The plan, or a goal document.
 	plan!:   string & !=""
-	recipe:  *settings.recipe | string
-	adapter: *settings.adapter | string
+	recipe:  *(*workflow | settings.recipe) | string
+	adapter: *(*backend | settings.adapter) | string
+	// The original's later names for those two.
+	workflow?: string
+	backend?:  string
 	// Wait for a person between planning and work.
 	review_plan: *false | bool
 	// A further condition, attested before the run ends.
@@ -46,6 +49,20 @@ vars: {
 	held: [...string]
 	evidence: *"" | string
 
+	// The phase whose gate is next to advance, or "", and how often that gate has iterated.
+	undecided:  *"" | "plan" | "work"
+	iterations: *0 | int
+	// What a rival, or a unit that a gate added, is told, by id.
+	briefs: [string]: string
+	// The rival plans, and the one that is being written.
+	rival_plans: [...string]
+	rival: *"" | string
+	// The rival builds that have a worktree, the commit that they start from, and the one that won.
+	builds: [...string]
+	base:   *"" | string
+	winner: *"" | string
+	bound_override: *null | {bound: string, original_decision: string, at: string}
+
 	// Why the run is paused, or "".
 	blocked_on: *"" | string
 	// When a worker last stepped it, in Unix seconds; 0 until one has, and in a pause.
@@ -72,7 +89,10 @@ summary: {
 	blocked_on:            *null | string
 	exit_predicate_result: _predicate
 	exit_reason:           vars.exit_reason
-	ready:                 _ready
+	bound_override:        vars.bound_override
+	iteration_attempts:    vars.iterations
+	workers: [for stage, _ in settings.workers {stage}]
+	ready: _ready
 	units: {for id, u in vars.units {(id): u.state}}
 
 	if input.goal != "" {goal: input.goal}
@@ -84,7 +104,7 @@ summary: {
 // The instruction says the rest.
 show: [
 	"plan_path", "loop_phase", "status", "exit_reason",
-	"plan", "findings", "skipped", "skipped_findings", "evidence",
+	"plan", "findings", "skipped", "skipped_findings", "evidence", "winner", "rival_branches", "note",
 ]
 
 drive: {
@@ -103,5 +123,12 @@ rules: {
 		through: "reviewing"
 	}
 	done_needs_predicate: {doc: "A run finishes only through the exit predicate.", to: "done", through: "checking"}
+	rivals_are_checked: {doc: "Work is compared only when no finding gates.", to: "comparing", through: "checking"}
+	rivals_are_reviewed: {
+		doc:     "A plan is picked only after a review."
+		from:    "planning"
+		to:      "picking"
+		through: "reviewing"
+	}
 	goal_rechecked: {doc: "A goal is attested only after the predicate is met.", to: "attesting", through: "checking"}
 }

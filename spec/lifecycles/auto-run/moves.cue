@@ -33,14 +33,14 @@ _legalMove: {
 }
 
 _dispatch: {
-	doc: "Work on a ready unit begins."
+	doc:  "Work on a ready unit begins."
+	when: len(_ready) > 0
 	data: unit!: string
 	next: [{to: "dispatching", set: event: data}]
 }
 
 states: dispatching: {
 	let waits = [for d in _unit.depends_on if _open[d] != _|_ {d}]
-	let op = {pending: _recipe.op, fixed: "review"}[_unit.state]
 	next: [
 		_knownUnit,
 		_legalMove & {#from: ["pending", "fixed"]},
@@ -49,20 +49,27 @@ states: dispatching: {
 			when: list.Contains(vars.held, _id)
 			deny: "\(_id) is not ready: retry or skip the stalled unit that it depends on"
 		},
-		{
-			to:  "checking"
-			say: "\(_adapter.ops[op]) \(_id), then step verdict unit=\(_id) attempt=\(_unit.attempt+1)."
-			set: [
-				{path: ["units", _id, "state"], value: "dispatched"},
-				{path: ["units", _id, "attempt"], value: _unit.attempt + 1},
-				{path: ["units", _id, "due"], value: run.unix + settings.stall_seconds},
-			]
-		},
+		{when: _competing && _unit.attempt == 0, to: "branching"},
+		_dispatched,
+	]
+}
+
+_dispatched: {
+	#also: [...]
+	let op = [if _unit.state == "fixed" || _recipe.op == "review" {"review"}, "do_unit"][0]
+	to:  "checking"
+	say: "\(_adapter.ops[op]) \(_id), then step verdict unit=\(_id) attempt=\(_unit.attempt+1)."
+	set: [
+		{path: ["units", _id, "state"], value: "dispatched"},
+		{path: ["units", _id, "attempt"], value: _unit.attempt + 1},
+		{path: ["units", _id, "due"], value: run.unix + settings.stall_seconds},
+		for change in #also {change},
 	]
 }
 
 _fixed: {
-	doc: "A unit's gating findings are fixed. They stand until another review."
+	doc:  "A unit's gating findings are fixed. They stand until another review."
+	when: _openStates["verdict-returned"] != _|_
 	data: unit!: string
 	next: [{to: "fixing", set: event: data}]
 }

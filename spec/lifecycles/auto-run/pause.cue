@@ -4,8 +4,9 @@ package lifecycle
 _walls: "Settle mechanical questions yourself. At a wall that only a person can clear, pause with the reason."
 
 _pause: {
-	#to: string
-	doc: "Only a person can clear the way."
+	#to:  string
+	last: true
+	doc:  "Only a person can clear the way."
 	data: why: *"no reason was given" | string & !=""
 	next: [{to: #to, set: {_halt, blocked_on: data.why}}]
 }
@@ -24,6 +25,7 @@ states: {
 		{when: vars.step == "deepen", to: "deepening", set: _resumed},
 		{to: "reviewing", set: _resumed},
 	]}
+	pick_paused: _paused & {on: continue: next: [{to: "picking", set: _resumed}]}
 	list_paused: _paused & {on: continue: next: [{to: "listing", set: _resumed}]}
 
 	// Units that were dispatched before the pause may still report.
@@ -36,16 +38,12 @@ states: {
 	}}
 }
 
-on: continue: {
-	doc: _takeover
-	next: [
-		{
-			when: run.phase == "gate" || run.state == "seam"
-			deny: "a person must decide here: `machine approve \(run.id)` or `machine reject \(run.id)`"
-		},
-		_ownedElsewhere,
-		{set: _resumed},
-	]
+on: continue: _continue
+
+_continue: {
+	doc:  _takeover
+	last: true
+	next: [_ownedElsewhere, {set: _resumed}]
 }
 
 _takeover: "This conversation takes the run over."

@@ -28,9 +28,19 @@ states: brainstorming: {
 }
 
 states: planning: {
-	let subject = [if vars.requirements_doc != "" && vars.feedback == "" {vars.requirements_doc}, vars.plan][0]
+	let subject = [
+		if vars.requirements_doc != "" && vars.feedback == "" {vars.requirements_doc},
+		if vars.rival != "" {vars.source},
+		vars.plan,
+	][0]
+	let brief = *vars.briefs[vars.rival] | ""
 	instruct: [
-		"\(_adapter.ops.plan) \(subject). If the plan is not \(vars.plan), give its path.",
+		if vars.rival == "" {"\(_adapter.ops.plan) \(subject). If the plan is not \(vars.plan), give its path."},
+		if vars.rival != "" {
+			"\(_adapter.ops.plan) \(subject). This is the rival plan \(vars.rival): write it to \(vars.plan), " +
+			"and take another approach than any plan in that folder."
+		},
+		if brief != "" {"Its brief: \(brief)"},
 		if vars.feedback != "" {"It was rejected: \(vars.feedback)."},
 		_walls,
 	]
@@ -46,10 +56,16 @@ states: planning: {
 				effect: "file.stat"
 				with: {dir: vars.root, "paths": [given]}
 				let file = stat.out.files[0]
-				then: [{
-					when: file.kind != "file" || file.blank
-					deny: "\(given) \(_flaw[file.kind]): write the plan there, then step plan again"
-				}]
+				then: [
+					{
+						when: vars.rival != "" && written != vars.plan
+						deny: "a rival plan has its own place: move it to \(vars.plan), then step plan with no path"
+					},
+					{
+						when: file.kind != "file" || file.blank
+						deny: "\(given) \(_flaw[file.kind]): write the plan there, then step plan again"
+					},
+				]
 			}
 			claim: {
 				effect: "claim.take"
@@ -96,8 +112,15 @@ states: reviewing: {
 		let reviewed = {gaps_open: data.gaps_open, reviews: vars.reviews + 1}
 		let again = {reviewed, if _adapter.deepen {step: "deepen"}}
 		let uncounted = [if data.gaps_open == null {"gaps_open was not given, so the plan loop goes on"}]
+		let unwritten = [for i, id in vars.rival_plans if id == vars.rival {list.Drop(vars.rival_plans, i+1)}, []][0]
 		next: [
 			_needsPlan & {#stat: do.stat.out},
+			{
+				when: data.gaps_open == 0 && len(unwritten) > 0
+				to:   "planning"
+				set: {_clock, (_drafting & {#id: unwritten[0]}).set}
+			},
+			{when: data.gaps_open == 0 && vars.rival != "", to: "picking", set: {_clock, reviewed}},
 			{when: data.gaps_open == 0, to: "entering", set: {_clock, reviewed, feedback: ""}},
 			{
 				when: mod(reviewed.reviews, settings.caps.plan_rounds) == 0

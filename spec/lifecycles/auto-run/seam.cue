@@ -57,15 +57,16 @@ states: seam: {
 			},
 		]
 		bind: _statPlan
+		on: continue: _continue & {when: false}
 		reject: {
 			data: reason: *"" | string
 			let back = {
 				phase:     "plan"
 				step:      "plan"
 				gaps_open: null
-				units: (_unitList & {#ids: _recipe.units, #needs: _recipe.depends_on}).units
-				feedback: data.reason
-				beat:     run.unix
+				units:     _fixedUnits.units
+				feedback:  data.reason
+				beat:      run.unix
 			}
 			next: [
 				{when: list.Contains(_recipe.phases, "plan"), to: "planning", set: back},

@@ -8,20 +8,12 @@ settings: {
 	// A shell line that is run when a run reaches a gate.
 	notify: *"" | string
 
-	recipes: [string]: {
-		// In this order. Work always comes last.
-		phases: [...("brainstorm" | "plan" | "seam" | "work")]
-		// Fixed units and what each depends on. With none, the worker lists those of the plan.
-		units: [...string]
-		depends_on: [string]: [...string]
-		// What a unit is first dispatched to do.
-		op: *"do_unit" | "review"
-	}
-	recipes: {
-		a1: phases: ["plan", "seam", "work"]
-		w: phases: ["work"]
-		review: {phases: ["work"], units: ["review"], op: "review"}
-		pipeline: phases: ["brainstorm", "plan", "seam", "work"]
+	// Where rival plans are written, from the top of the checkout. Where rival builds have their worktrees,
+	// from the main checkout, and the start of their branches' names. The run's id follows each.
+	rivals: {
+		plans:    *"docs/plans/rivals" | string
+		builds:   *".rivals" | string
+		branches: *"rival/" | string
 	}
 
 	adapters: [string]: {
@@ -91,5 +83,4 @@ settings: {
 	workers: [string]: string
 }
 
-_recipe:  settings.recipes[input.recipe]
 _adapter: settings.adapters[input.adapter]

@@ -6,7 +6,8 @@ import (
 )
 
 _stall: {
-	doc: "A dispatched unit has failed without a verdict."
+	doc:  "A dispatched unit has failed without a verdict."
+	when: _openStates.dispatched != _|_
 	data: {unit!: string, error!: string & !=""}
 	next: [{to: "stalling", set: event: data}]
 }
@@ -28,7 +29,8 @@ _stalled: {
 }
 
 _retry: {
-	doc: "A stalled unit gets another attempt."
+	doc:  "A stalled unit gets another attempt."
+	when: len(vars.stalled) > 0
 	data: unit!: string
 	next: [{to: "retrying", set: event: data}]
 }
@@ -53,7 +55,8 @@ states: retrying: {
 }
 
 _skip: {
-	doc: "A stalled unit is given up, with the pending units that depend on it."
+	doc:  "A stalled unit is given up, with the pending units that depend on it."
+	when: len(vars.stalled) > 0
 	data: unit!: string
 	next: [{to: "skipping", set: event: data}]
 }

@@ -21,6 +21,8 @@ _newUnit: {
 	last_error: ""
 }
 
+_unitId: "^[A-Za-z0-9][A-Za-z0-9_-]*$"
+
 // Units as a recipe or a worker lists them.
 _unitList: {
 	#ids: [...string]
@@ -28,7 +30,7 @@ _unitList: {
 	nodes: [for unit in #ids {id: unit, needs: *#needs[unit] | []}]
 	units: {for n in nodes {(n.id): _newUnit & {depends_on: n.needs}}}
 	problems: [
-		for id in #ids if id !~ "^[A-Za-z0-9][A-Za-z0-9_-]*$" {
+		for id in #ids if id !~ _unitId {
 			"\"\(id)\" cannot be a unit's id: use letters, digits, - and _"
 		},
 		for id, _ in #needs if !list.Contains(#ids, id) {"depends_on names \(id), which is not among the units"},
@@ -52,18 +54,21 @@ _ready: [
 	if _behind[id] == _|_ {id},
 ]
 
+// The states that the open units are in.
+_openStates: {for state in _open {(state): true}}
+
 // A skipped unit's findings are reported at the end, but never counted.
 _findings: [for u in vars.units if u.state != "terminal-skip" for f in u.findings {f}]
 
 _predicate: {
-	met: [if vars.phase == "plan" || vars.phase == "seam" {vars.gaps_open == 0}, all_units_terminal][0]
+	let early = vars.phase == "plan" || vars.phase == "seam"
+	met: !iteration_pending && [if early {vars.gaps_open == 0}, all_units_terminal][0]
 	blockers: len([for f in _findings if f.severity == "blocker" {f}])
 	majors: len([for f in _findings if f.severity == "major" {f}])
 	minors: len([for f in _findings if f.severity == "minor" {f}])
 	gaps_open:          vars.gaps_open
 	all_units_terminal: len(vars.units) > 0 && len(_open) == 0
-	// No recipe has a gate that iterates.
-	iteration_pending: false
+	iteration_pending:  vars.undecided == "plan" || vars.undecided == "work" && !early
 }
 
 // A list on one line, however long it is.

@@ -5,8 +5,12 @@ import (
 	"strings"
 )
 
+// The states in which a unit takes a verdict.
+_judged: ["dispatched", "stalled", "verdict-returned"]
+
 _verdict: {
 	doc: "A unit's review is in. Its findings replace the earlier ones."
+	when: len([for u in vars.units if list.Contains(_judged, u.state) {true}]) > 0
 	data: {
 		unit!:    string
 		attempt!: int
@@ -58,7 +62,7 @@ states: judging: {
 			invalid: "there is no severity \"\(strings.Join(unrated, ", "))\": " +
 				"the severities are \(strings.Join(severities, ", "))"
 		},
-		_legalMove & {#from: ["dispatched", "stalled", "verdict-returned"]},
+		_legalMove & {#from: _judged},
 		{
 			when: vars.event.attempt != _unit.attempt
 			deny: "\(_id) is on attempt \(_unit.attempt), not \(vars.event.attempt): only that attempt's verdict counts"

@@ -23,7 +23,12 @@ states: working: {
 		for f in reviewed.gating {"  \(f.unit): \(f.severity): \(f.note)"},
 		if stalled.names != "" {"Stalled: \(stalled.names). Retry if another attempt can succeed, else skip."},
 		for id in stalled.first {"  \(id): \(vars.units[id].last_error)"},
-		"The units are those of \(vars.plan).",
+		if !_competing {"The units are those of \(vars.plan)."},
+		if _competing {
+			"Each unit is a rival that builds all of \(vars.root)/\(vars.plan). " +
+			"Its dispatch makes the worktree \(_buildFolder)UNIT: build and commit it there, and nowhere else."
+		},
+		for id, brief in vars.briefs if brief != "" && _open[id] != _|_ {"  \(id): \(brief)"},
 		if input.goal != "" {"The goal: \(input.goal)"},
 		if input.port != 0 {"Serve on port \(input.port) only."},
 		_walls,
@@ -35,9 +40,10 @@ states: working: {
 		stall:    _stall
 		retry:    _retry
 		skip:     _skip
-		tick: {doc: "Looks for stalled units and the time cap.", next: "checking"}
+		tick: {doc: "Looks for stalled units and the time cap.", last: true, next: "checking"}
 		pause: _pause & {#to: "work_paused"}
-		continue: {doc: _takeover, next: [_ownedElsewhere, {to: "checking", set: _resumed}]}
+		continue: {doc: _takeover, last: true, next: [_ownedElsewhere, {to: "checking", set: _resumed}]}
+		pulse: {doc: "Another name for tick.", last: true, next: "checking"}
 	}
 }
 
@@ -62,6 +68,7 @@ states: checking: {
 		},
 		{when: strings.Join(_stalledUnits, " ") != strings.Join(vars.stalled, " "), to: "regrouping"},
 		{when: vars.blocked_on != "", to: "work_paused", set: _halt},
+		{when: len(_open) == 0 && vars.undecided == "work", to: "comparing", set: _clock},
 		{when: len(_open) == 0 && input.goal != "", to: "attesting", set: _clock},
 		{when: len(_open) == 0, to: "finishing"},
 		{when: _elapsed >= vars.allowed, to: "work_paused", set: {_halt, blocked_on: _timeUp}},

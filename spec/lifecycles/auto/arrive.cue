@@ -9,15 +9,12 @@ states: arriving: {
 	doc: "Finds the checkout, and the earlier routers."
 	do: {
 		repo: effect: "git.checkout"
+		pin: {effect: "env.read", with: name: "CLAUDE_AUTO_REPO"}
 		routers: {effect: "run.query", when: !input.detect, with: {lifecycles: [name], finished: false, brief: true}}
 	}
 	fail: "undetected"
-	let place = do.repo.out
 	let found = {
-		root: [if place.root != "" {place.root}, run.dir][0]
-		main:   place.main
-		head:   place.head
-		branch: place.branch
+		(_place & {#of: do.repo.out}).set
 		earlier: [
 			if !input.detect for r in do.routers.out.runs if r.phase == "waiting" || r.phase == "interrupted" {
 				{id: r.id, resume: r.state =~ _underWay}
@@ -25,9 +22,22 @@ states: arriving: {
 		]
 	}
 	next: [
-		{when: strings.TrimSpace(input.args) != "", to: "parsing", set: found},
+		{when: do.pin.out.value != "", to: "pinning", set: {found, pin: do.pin.out.value}},
+		{when: _hasArgs, to: "parsing", set: found},
 		{to: "tidying", set: found},
 	]
+}
+
+_hasArgs: strings.TrimSpace(input.args) != ""
+
+_place: {
+	#of: _
+	set: {
+		root: [if #of.root != "" {#of.root}, run.dir][0]
+		main:   #of.main
+		head:   #of.head
+		branch: #of.branch
+	}
 }
 
 states: tidying: {
@@ -51,6 +61,9 @@ states: tidying: {
 	fail: "passing"
 	next: [
 		{when: vars.request != "", to: "handing_over"},
+		{when: vars.verb != "", to: "steering"},
+		{when: vars.chosen != "" && input.detect, to: "stating"},
+		{when: vars.chosen != "", to: "continuing"},
 		{when: len(vars.plans) > 0, to: "surveying"},
 		{to: "detecting"},
 	]

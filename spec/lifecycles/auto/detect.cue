@@ -2,7 +2,6 @@ package lifecycle
 
 import (
 	"list"
-	"regexp"
 	"strings"
 )
 
@@ -19,13 +18,18 @@ states: detecting: {
 			if (*own.out.total | 0) > 0 {here}
 			select: {ids: "id", options: {label: "id", run_id: "id", description: "summary.goal_intent"}}
 		}}
+		original: _originalRuns & {when: wanted}
 	}
 
 	// CUE copies what a let holds, so none holds the lists of all runs.
 	let total = do.runs.out.total
 	let newest = do.runs.out.runs[0]
-	let damaged = strings.Join(do.runs.out.damaged, ", ")
-	let warning = [if damaged != "" {"Skipped, as they cannot be read: \(damaged)."}]
+	let damaged = strings.Join(list.Concat([do.runs.out.damaged, do.original.out.problems]), ", ")
+	let theirs = strings.Join([for f in do.original.out.files {f.values.id}], ", ")
+	let warning = [
+		if damaged != "" {"Skipped, as they cannot be read: \(damaged)."},
+		if theirs != "" && total > 0 {"The original auto has live runs here too: \(theirs)."},
+	]
 	let single = {
 		situation: "in-flight"
 		headline:  "\(newest.id) is in flight, at \(newest.state)."
@@ -34,6 +38,8 @@ states: detecting: {
 	}
 	next: [
 		{when: !wanted, to: "searching"},
+		{when: total == 0 && theirs != "", to: "noticing", say: warning, set: originals: do.original.out.files},
+		{when: total == 0 && vars.resuming, to: "refused", say: warning, refuse: "there is no run to continue"},
 		{when: total == 0, to: "searching", say: warning},
 		{
 			when: total > 1
@@ -69,63 +75,6 @@ states: detecting: {
 }
 
 states: doubting: next: [{when: input.detect, to: "stating"}, {to: "choosing"}]
-
-states: searching: {
-	doc: "Looks for plans, leaving out those that are finished and unchanged. It writes nothing."
-	let wanted = list.Contains(["", "reviewed-plan", "multi-plan"], input.situation)
-	let taken = [for paths in *do.live.out.selected | {} for p in paths {p}]
-	let search = {
-		dir:      vars.root
-		patterns: settings.plans
-		exclude: list.Concat([settings.not_plans, [for p in taken {regexp.ReplaceAll(#"[][*?{}\\]"#, p, #"\$0"#)}]])
-		skip_blank: true
-		skip_unchanged: list.Concat([do.past.out.selected.sources, do.past.out.selected.plans])
-	}
-	do: {
-		past: {effect: "run.query", when: wanted, with: {
-			lifecycles: ["auto-run"]
-			finished: true
-			select: {
-				sources: {path: "summary.source", hash: "returns.source_hash"}
-				plans: {path: "returns.plan", hash: "returns.plan_hash"}
-			}
-		}}
-		live: {effect: "run.query", when: wanted && (vars.fresh || input.situation != ""), with: {
-			lifecycles: ["auto-run"]
-			finished: false
-			select: {sources: "summary.source", plans: "summary.plan_path"}
-		}}
-		recent: {
-			effect: "file.glob"
-			when:   wanted && settings.recent_seconds > 0
-			with: {search, since: run.unix - settings.recent_seconds}
-			then: [{when: len(recent.out.paths) > 0, to: "surveying", set: plans: recent.out.paths}]
-		}
-		all: {
-			effect: "file.glob"
-			when:   wanted
-			with:   search
-			then: [{when: len(all.out.paths) > 0, to: "surveying", set: plans: all.out.paths}]
-		}
-	}
-	fail: "undetected"
-
-	let talking = input.situation == "conversation-context" || input.situation == "" && input.conversation
-	let talk = {
-		situation: "conversation-context"
-		headline:  "There is no plan, but the conversation says what is wanted."
-	}
-	next: [
-		{when: talking && input.detect, to: "stating", set: talk},
-		{when: talking, to: "classifying", set: talk},
-		{
-			when: input.situation != ""
-			to:   "describing"
-			set: headline: "The situation \"\(input.situation)\" is unknown or does not hold."
-		},
-		{to: "describing", set: headline: "There is no run in flight and no plan to start."},
-	]
-}
 
 states: undetected: next: [{to: "describing", set: {
 	if vars.root == "" {root: run.dir}

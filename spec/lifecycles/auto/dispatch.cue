@@ -32,6 +32,7 @@ states: continuing: {
 	let status = "machine status \(vars.chosen)"
 	let approve = "machine approve \(vars.chosen)"
 	next: [
+		_refusal & {when: phase == "final", #why: "\(vars.chosen) has ended: see `machine return \(vars.chosen)`"},
 		_refusal & {when: do.step.out.refusal != _|_, #why: do.step.out.refusal},
 		{
 			when: phase == "gate"

@@ -2,6 +2,8 @@ package lifecycle
 
 import (
 	"list"
+	"path"
+	"regexp"
 	"strings"
 )
 
@@ -56,14 +58,21 @@ states: vetting: {
 			finished: false
 			select: runs: {id: "id", source: "summary.source", plan: "summary.plan_path"}
 		}}
+		original: _originalRuns
 	}
 	let busy = [
 		for r in do.live.out.selected.runs for p in [r.source, r.plan] if list.Contains(vars.plans, p) {
 			"\(p) already has a live run: see `machine status \(r.id)`, or abort it"
 		},
+		for f in do.original.out.files for p in vars.plans
+		let stem = strings.TrimSuffix(path.Base(p, "unix"), path.Ext(p, "unix"))
+		if regexp.ReplaceAll("-[0-9]{4}-[0-9]{2}-[0-9]{2}(-[0-9]{6})?$", f.values.id, "") == stem {
+			"\(p) has a live run of the original auto, \(f.values.id): finish or abort it there, or remove \(f.path)"
+		},
 	]
 	next: [
 		_refusal & {when: len(busy) > 0, #why: busy[0]},
+		_refusal & {when: vars.marker_problem != "", #why: "\(vars.marker_problem): put that right, or remove it"},
 		{when: settings.confirm_fanout && !vars.confirmed, to: "confirming", set: ambiguity: {
 			kind:     "choice"
 			question: "Fan them out?"

@@ -8,7 +8,7 @@ import (
 states: launching: {
 	doc: "Launches the next run's worker. A failure stops no other."
 	let entry = vars.batch[vars.launched]
-	do: spawn: {effect: "exec", when: vars.mode != "none", with: {
+	do: spawn: {effect: "exec", when: _spawning, with: {
 		_probe
 		argv: list.Concat([settings.workspace.spawn, [vars.terminal, entry.run_id, (_worker & {#entry: entry}).line]])
 	}}
@@ -29,12 +29,16 @@ states: launch_failed: {
 	]
 }
 
+// With no worker, drive would stop at once.
+_spawning: vars.mode != "none" && !vars.unstaffed
+_drive:    #"machine drive "$MACHINE_RUN""#
+
 // The set that records a launch, with its problem if it had one.
 _launched: {
 	#problems: [...string]
 	let id = vars.batch[vars.launched].run_id
 	set: [
-		{path: ["batch", vars.launched, "launched"], value: vars.mode != "none" && len(#problems) == 0},
+		{path: ["batch", vars.launched, "launched"], value: _spawning && len(#problems) == 0},
 		{path: ["launched"], value: vars.launched + 1},
 		for why in #problems {path: ["problems", len(vars.problems)], value: "\(id) was not launched (\(why))"},
 	]
@@ -43,9 +47,9 @@ _launched: {
 // The shell line that launches an entry's worker. Kept in vars, it would not follow a repository that moves.
 _worker: {
 	#entry: _
-	let dir = strings.Replace(#entry.worktree, "'", #"'\''"#, -1)
-	let launch = strings.Replace(settings.launch, "'", #"'\''"#, -1)
-	line: "cd '\(dir)' && MACHINE_RUN=\(#entry.run_id) PORT=\(#entry.port) sh -c '\(launch)'"
+	let dir = (_quoted & {#text: #entry.worktree}).text
+	let launch = (_quoted & {#text: settings.launch + [if vars.unstaffed {#" --worker "${WORKER:?}""#}, ""][0]}).text
+	line: "cd \(dir) && CLAUDE_AUTO_REPO=\"$PWD\" MACHINE_RUN=\(#entry.run_id) PORT=\(#entry.port) sh -c \(launch)"
 }
 
 states: reporting: {
@@ -54,12 +58,17 @@ states: reporting: {
 	let report = {
 		to: "routed"
 		say: [
-			if vars.mode != "none" {"Fanned out \(count) into workspace \(vars.terminal):"},
-			if vars.mode == "none" {"Fanned out \(count). With no workspace, launch each yourself:"},
+			if _spawning {"Fanned out \(count) into workspace \(vars.terminal):"},
+			if !_spawning && !vars.unstaffed {"Fanned out \(count). With no workspace, launch each yourself:"},
+			if vars.unstaffed {
+				"Prepared \(count), but nothing is at work: no worker is set. " +
+				"Name your agent's command, as in `export WORKER='machine launch codex exec -'`, and run each line:"
+			},
 			for e in entries for line in [
 				"  \(e.run_id): \(e.path) on \(e.branch), port \(e.port), in \(e.worktree)",
 				if !e.launched {"    \(e.command)"},
 			] {line},
+			if vars.unstaffed {#"Next time, have `settings: workers: default: "COMMAND"` in .machine/auto-run.cue."#},
 		]
 		set: outcome: {
 			action:   "fanout"
@@ -73,6 +82,7 @@ states: reporting: {
 	let problems = strings.Join(vars.problems, "; ")
 	next: [
 		report & {when: problems != "", refuse: "\(problems): use the printed command"},
+		report & {when: vars.unstaffed && vars.mode != "none", refuse: "no worker is set: use the printed commands"},
 		report,
 	]
 }

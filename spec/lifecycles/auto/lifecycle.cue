@@ -5,7 +5,7 @@ doc:     "Looks at the repository, then resumes a run, starts a plan, fans sever
 initial: "arriving"
 
 input: {
-	// A plan and options, `fanout PLAN…`, or what to plan in free text.
+	// A plan and options, `fanout PLAN…`, `continue RUN` and the like, or what to plan in free text.
 	args: *"" | string
 	// The conversation so far says what is wanted.
 	conversation: *false | bool
@@ -21,6 +21,9 @@ vars: {
 	main:   *"" | string
 	head:   *"" | string
 	branch: *"" | string
+	// CLAUDE_AUTO_REPO, and whether it chose another checkout than the caller's.
+	pin:    *"" | string
+	pinned: *false | bool
 	// The options in args, by the keys of auto-run's input, and the intent of a fan-out.
 	options: {...}
 	intent: *"" | string
@@ -35,10 +38,19 @@ vars: {
 	// The unfinished runs, newest first, and the one to continue.
 	runs: [...]
 	chosen: *"" | string
+	// The live runs of the original auto: each one's file, id and intent.
+	originals: [...{...}]
+	// The event that args asks to be sent to the chosen run, and the words that follow.
+	verb: *"" | string
+	operands: [...string]
+	// Whether args asks to continue a run, and names none.
+	resuming: *false | bool
 	// From root, once they are resolved.
 	plans: [...]
 	workspace: {...}
 	workspace_action: *"none" | "create" | "recreate" | "use" | "ambiguous"
+	// Why the workspace's marker cannot be read.
+	marker_problem: *"" | string
 	recommendation: *null | {...}
 
 	// Whether the user has been asked, has passed over the runs, and has agreed to the fan-out.
@@ -53,6 +65,8 @@ vars: {
 	batch: [...{...}]
 	started:  *0 | int
 	launched: *0 | int
+	// Whether the runs lack the worker that settings.launch counts on.
+	unstaffed: *false | bool
 	// What went wrong, and whether bad input kept even the first run from starting.
 	problems: [...string]
 	misused: *false | bool

@@ -63,9 +63,12 @@ states: enrolling: {
 		port: {effect: "claim.give", with: {pool: _portPool, numbers: [entry.port], to: child.out.id}}
 	}
 	fail: "enrolling_failed"
+	let workers = *do.child.out.summary.workers | ["default"]
+	let staffed = list.Contains(workers, "default") || list.Contains(workers, do.child.out.state)
 	let enrolled = [
 		{path: ["batch", vars.started, "run_id"], value: do.child.out.id},
 		{path: ["started"], value: vars.started + 1},
+		{path: ["unstaffed"], value: settings.launch == _drive && !staffed},
 	]
 	next: [
 		{when: vars.started+1 < len(vars.batch), to: "enrolling", set: enrolled},

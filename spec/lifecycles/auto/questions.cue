@@ -12,13 +12,10 @@ states: asking: {
 		doc: "The user's words, or the path of a plan."
 		data: text!: string & =~"\\S"
 		let words = strings.TrimSpace(data.text)
-		do: stat: {effect: "file.stat", with: {dir: vars.root, paths: [words]}}
+		do: stat: {effect: "file.stat", with: {dir: vars.root, paths: [words, strings.TrimPrefix(words, "@")]}}
+		let named = [for f in do.stat.out.files if f.kind == "file" && f.path =~ _document {f.path}]
 		next: [
-			{
-				when: do.stat.out.files[0].kind == "file" && words =~ _document
-				to:   "starting"
-				set: {_answered, plans: [words]}
-			},
+			{when: len(named) > 0, to: "starting", set: {_answered, plans: [named[0]]}},
 			{to: "handing_over", set: {_answered, request: words}},
 		]
 	}
@@ -29,6 +26,7 @@ states: choosing: _choice & {on: answer: {
 	next: [
 		_unoffered & {#option: data.option},
 		{when: !list.Contains(vars.runs, data.option), to: "searching", set: {_answered, fresh: true, runs: []}},
+		{when: len(vars.originals) > 0, to: "deferring", set: {_answered, chosen: data.option}},
 		{to: "continuing", set: {_answered, chosen: data.option}},
 	]
 }}

@@ -4,6 +4,10 @@ settings: {
 	// Where plans are, from the top of the checkout, and what is never one.
 	plans: *["docs/plans/*.md", "plans/*.md", "*-plan.md"] | [...string]
 	not_plans: *["**/[Rr][Ee][Aa][Dd][Mm][Ee].md"] | [...string]
+	// A plan whose status, in its front matter or a line ahead of its sections, is one of these is left out.
+	finished: *["completed", "complete", "done", "superseded"] | [...string]
+	// Where the original auto keeps its runs.
+	original_runs: *[".claude/auto/*.json", "worktrees/*/.claude/auto/*.json"] | [...string]
 	// If any plans changed within this many seconds, only they count. 0: all count.
 	recent_seconds: *0 | int & >=0
 	// Ask before resuming a run that has been idle for longer. 0: never.
@@ -58,7 +62,7 @@ settings: {
 	worktrees: *"worktrees" | string
 	branches:  *"auto/" | string
 	ports: {from: *3001 | int, to: *3099 | int}
-	// The shell line that works on one run of a fan-out. It gets MACHINE_RUN and PORT.
+	// The shell line that works on one run of a fan-out. It gets MACHINE_RUN, PORT and CLAUDE_AUTO_REPO.
 	launch: *#"machine drive "$MACHINE_RUN""# | string
 
 	// A workspace is a named group of terminals. These commands get their arguments appended,

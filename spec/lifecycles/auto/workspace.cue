@@ -33,7 +33,8 @@ states: surveying: {
 		marker: {
 			effect: "doc.yaml"
 			with: path: _marker
-			then: [surveyed & {when: id == "", set: workspace_action: "create"}]
+			let unread = [if marker.out.exists && marker.out.hash == "" {marker.out.problem}, ""][0]
+			then: [surveyed & {when: id == "", set: {workspace_action: "create", marker_problem: unread}}]
 		}
 		exists: {
 			effect: "exec"
@@ -129,7 +130,11 @@ states: creating: {
 			path: "\(paths.Dir(_marker, "unix"))/.gitignore"
 			text: "/.gitignore\n/\(paths.Base(_marker, "unix"))\n"
 		}}
-		marker: {effect: "file.write", with: {
+
+		// The marker that was there may be the original's, with its tabs, so it is kept.
+		old: {effect: "file.move", with: {from: _marker, to: "\(_marker).old/\(run.unix)-\(run.id)"}}
+		hide: {effect: "file.create", when: old.out.moved, with: {path: "\(_marker).old/.gitignore", text: "*\n"}}
+		marker: {effect: "file.create", with: {
 			path: _marker
 			text: json.Marshal({workspace_id: id, created_at: run.now, layout_version: "v1"}) + "\n"
 		}}
