@@ -20,6 +20,7 @@ type Coverage struct {
 }
 
 // Cover counts every approval, every entry of a next or a then, and every fail of g as a branch.
+// It leaves out an event that is never accepted.
 func Cover(g *spec.Graph, results []Result) Coverage {
 	var all []Place
 	for _, s := range g.States {
@@ -28,6 +29,9 @@ func Cover(g *spec.Graph, results []Result) Coverage {
 		}
 	}
 	for _, b := range g.Blocks() {
+		if b.Never {
+			continue
+		}
 		for id, br := range b.Branches() {
 			all = append(all, Place{id, br.Pos})
 		}

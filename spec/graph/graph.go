@@ -97,6 +97,7 @@ type Block struct {
 	Fixed bool                `json:"fixed,omitempty"` // just a state's name: nothing to evaluate
 
 	Guarded bool `json:"guarded,omitempty"` // the event is offered only if its when holds
+	Never   bool `json:"never,omitempty"`   // that when is the literal false
 	Derived bool `json:"derived,omitempty"` // a required key may get a default from run data
 
 	Tentative bool `json:"tentative,omitempty"` // a refusal takes the run back to the gate

@@ -47,6 +47,10 @@ func (l *loader) handler(v cue.Value, path []string) *graph.Block {
 		l.errs.Add(l.LabelPos(o.get("when")), "put the when on a branch", "only the events of one state or gate can have a when")
 	}
 	l.checkValue(o.get("when"), "when")
+	if field, ok := o.get("when").Source().(*ast.Field); ok {
+		literal, _ := field.Value.(*ast.BasicLit)
+		b.Never = literal != nil && literal.Value == "false"
+	}
 	if b.Tentative = l.flag(o, "tentative"); b.Tentative && (len(path) != 5 || path[2] != "gate") {
 		l.errs.Add(l.LabelPos(o.get("tentative")), "", "only the events of a gate can be tentative")
 	}

@@ -38,9 +38,7 @@ states: {
 	}}
 }
 
-on: continue: _continue
-
-_continue: {
+on: continue: {
 	doc:  _takeover
 	last: true
 	next: [_ownedElsewhere, {set: _resumed}]

@@ -57,7 +57,9 @@ states: seam: {
 			},
 		]
 		bind: _statPlan
-		on: continue: _continue & {when: false}
+
+		// The first release has this event here, so it is withheld and not turned off.
+		on: continue: {when: false, next: [{deny: "a person must decide here"}]}
 		reject: {
 			data: reason: *"" | string
 			let back = {

@@ -20,6 +20,7 @@ states: detecting: {
 		}}
 		original: _originalRuns & {when: wanted}
 	}
+	fail: "undetected"
 
 	// CUE copies what a let holds, so none holds the lists of all runs.
 	let total = do.runs.out.total

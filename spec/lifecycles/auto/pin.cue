@@ -10,7 +10,6 @@ states: pinning: {
 	let dir = paths.Resolve(run.dir, vars.pin, "unix")
 	let there = do.named.out
 	do: named: {effect: "git.checkout", with: "dir": dir}
-	fail: "undetected"
 
 	let ours = there.main == vars.main && (vars.main != "" || dir == run.dir)
 	let again = strings.Join([
@@ -20,7 +19,7 @@ states: pinning: {
 	], " ")
 	let moved = {(_place & {#of: there}).set, pinned: there.root != "" && there.root != vars.root}
 	next: [
-		{when: !there.exists, invalid: "CLAUDE_AUTO_REPO names \(dir), which does not exist: unset or correct it"},
+		{when: !there.exists, invalid: "CLAUDE_AUTO_REPO names \(dir), which cannot be found: unset or correct it"},
 		{
 			when:    !ours
 			invalid: "CLAUDE_AUTO_REPO names \(dir), which is not in this repository: unset it, or run `\(again)`"

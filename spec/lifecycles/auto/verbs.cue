@@ -1,9 +1,6 @@
 package lifecycle
 
-import (
-	"list"
-	"strings"
-)
+import "regexp"
 
 // The verbs of the original's /auto-resume and /auto-pulse: the event of each, and the key of the words after the run.
 _verbs: {
@@ -28,8 +25,12 @@ states: addressing: {
 		look: {
 			effect: "run.query"
 			with: {ids: [id], lifecycles: ["auto-run"], brief: true}
-			let found = {chosen: id, operands: list.Drop(vars.operands, 1), request: ""}
-			let more = len(vars.operands) > 1
+
+			// A reason is kept as it was typed, options and all, but for its quotes.
+			let rest = regexp.ReplaceAll(#"^\S+\s+\S+\s*"#, vars.request, "")
+			let more = rest != ""
+			let quoted = len(vars.operands) == 2 && rest =~ #"^["']"#
+			let found = {chosen: id, operands: [if quoted {vars.operands[1]}, if more && !quoted {rest}], request: ""}
 			then: [
 				{
 					when:    look.out.total > 0 && meant.event == "advance"
@@ -38,6 +39,10 @@ states: addressing: {
 				{
 					when:    look.out.total > 0 && more && meant.key == _|_
 					invalid: "\(vars.verb) takes only a run: args='\(vars.verb) \(id)'"
+				},
+				{
+					when:    look.out.total > 0 && !more && (*meant.key | "") == "unit"
+					invalid: "\(vars.verb) needs a unit: args='\(vars.verb) \(id) UNIT'"
 				},
 				{
 					when: look.out.total > 0 && resuming
@@ -67,7 +72,7 @@ states: steering: {
 	do: step: {effect: "run.step", when: !input.detect, with: {
 		id:    vars.chosen
 		event: meant.event
-		if len(vars.operands) > 0 {args: (meant.key): strings.Join(vars.operands, " ")}
+		if len(vars.operands) > 0 {args: (meant.key): vars.operands[0]}
 	}}
 	fail: "failing"
 	next: [
