@@ -19,7 +19,7 @@ states: noticing: {
 	next: [
 		{when: len(ids) > 1, to: "doubting", set: {
 			situation: "ambiguous-runs"
-			headline:  "\(len(ids)) runs of the original auto are in flight."
+			headline:  "Runs of the original auto are in flight: \(strings.Join(ids, ", "))."
 			runs:      ids
 			ambiguity: {
 				kind:     "choice"
