@@ -35,11 +35,11 @@ states: working: {
 	]
 	on: {
 		dispatch: _dispatch
-		verdict:  _verdict
 		fixed:    _fixed
-		stall:    _stall
 		retry:    _retry
 		skip:     _skip
+		verdict:  _verdict
+		stall:    _stall
 		tick: {doc: "Looks for stalled units and the time cap.", last: true, next: "checking"}
 		pause: _pause & {#to: "work_paused"}
 		continue: {doc: _takeover, last: true, next: [_ownedElsewhere, {to: "checking", set: _resumed}]}
