@@ -1,6 +1,9 @@
 package lifecycle
 
-import "strings"
+import (
+	"list"
+	"strings"
+)
 
 // Each rival build is a unit with a worktree of its own. The winner's is then adopted here, as one more unit.
 
@@ -10,15 +13,20 @@ _competing: vars.undecided == "work" && len(_rivalBuilds) > 0
 _buildFolder: "\(*run.main | vars.root)/\(settings.rivals.builds)/\(run.id)/"
 _buildBranch: "\(settings.rivals.branches)\(run.id)/"
 
+// Asking for a rival's worktree again restores one that was deleted, and mends one that was moved.
+_build: {
+	#id:   string
+	#base: string
+	with: {dir: vars.root, path: _buildFolder + #id, branch: _buildBranch + #id, base: #base}
+}
+
 states: branching: {
 	doc: "Gives a rival its worktree, on the commit that all of them start from."
+	let first = _unit.attempt == 0
 	let base = [if vars.base != "" {vars.base}, do.here.out.head][0]
 	do: {
 		here: {effect: "git.checkout", with: dir: vars.root}
-		tree: {
-			effect: "git.worktree"
-			with: {dir: vars.root, path: _buildFolder + _id, branch: _buildBranch + _id, "base": base, fresh: true}
-		}
+		tree: {effect: "git.worktree", with: {(_build & {#id: _id, #base: base}).with, fresh: first}}
 	}
 	next: [
 		{
@@ -26,7 +34,10 @@ states: branching: {
 			to:     "checking"
 			refuse: "\(_id) has no worktree: \(do.tree.out.problem). Put that right, and dispatch it again"
 		},
-		_dispatched & {#also: [{path: ["base"], value: base}, {path: ["builds", len(vars.builds)], value: _id}]},
+		_dispatched & {#also: [
+			{path: ["base"], value: base},
+			if first {path: ["builds", len(vars.builds)], value: _id},
+		]},
 	]
 }
 
@@ -46,10 +57,10 @@ states: comparing: {
 		let added = (_unitList & {#ids: more.ids, #needs: {}}).units
 		let passed = {_clock, undecided: ""}
 		let won = do.build.out
-		do: build: {
-			effect: "git.checkout"
-			when:   _competing && data.winner =~ _unitId
-			with: {dir: _buildFolder + data.winner, uncommitted: true}
+		let chosen = _competing && data.decision == "advance" && list.Contains(standing, data.winner)
+		do: {
+			tree: {effect: "git.worktree", when: chosen, with: (_build & {#id: data.winner, #base: vars.base}).with}
+			build: {effect: "git.checkout", when: chosen, with: {dir: _buildFolder + data.winner, uncommitted: true}}
 		}
 		next: [
 			_exit & {#data: data},
@@ -57,11 +68,7 @@ states: comparing: {
 			{when: data.decision == "iterate", to: "checking", set: {more.set, units: {vars.units, added}}},
 			{when: !_competing, to: "checking", set: passed},
 			_noWinner & {#data: data, #of: standing},
-			{
-				when: won.branch != _buildBranch+data.winner
-				deny: "\(_buildFolder)\(data.winner) is not a worktree on \(_buildBranch)\(data.winner): " +
-					"restore it, or pick another"
-			},
+			{when: do.tree.out.problem != "", deny: "\(do.tree.out.problem): put that right, or pick another"},
 			{
 				when: won.uncommitted != _|_
 				deny: "\(data.winner) has work that is not committed (\(won.uncommitted)): commit it in \(won.root)"

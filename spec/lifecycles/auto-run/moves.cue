@@ -49,7 +49,7 @@ states: dispatching: {
 			when: list.Contains(vars.held, _id)
 			deny: "\(_id) is not ready: retry or skip the stalled unit that it depends on"
 		},
-		{when: _competing && _unit.attempt == 0, to: "branching"},
+		{when: _competing, to: "branching"},
 		_dispatched,
 	]
 }

@@ -21,8 +21,6 @@ _newUnit: {
 	last_error: ""
 }
 
-_unitId: "^[A-Za-z0-9][A-Za-z0-9_-]*$"
-
 // Units as a recipe or a worker lists them.
 _unitList: {
 	#ids: [...string]
@@ -30,7 +28,7 @@ _unitList: {
 	nodes: [for unit in #ids {id: unit, needs: *#needs[unit] | []}]
 	units: {for n in nodes {(n.id): _newUnit & {depends_on: n.needs}}}
 	problems: [
-		for id in #ids if id !~ _unitId {
+		for id in #ids if id !~ "^[A-Za-z0-9][A-Za-z0-9_-]*$" {
 			"\"\(id)\" cannot be a unit's id: use letters, digits, - and _"
 		},
 		for id, _ in #needs if !list.Contains(#ids, id) {"depends_on names \(id), which is not among the units"},

@@ -57,6 +57,11 @@ states: parsing: {
 			to:   "addressing"
 			set: {verb: first, operands: list.Drop(parsed.words, 1), request: typed}
 		},
+		{
+			when: typed =~ #"^\S+-\d{4}-\d\d-\d\d(-\d{6})?$"# && kind == "none"
+			to:   "addressing"
+			set: {verb: "continue", operands: [typed], request: "continue \(typed)"}
+		},
 		{when: phrase != "" && !fanout && !several && !plan, to: "tidying", set: request: typed},
 		{when: parsed.problem != "", invalid: parsed.problem},
 		{when: phrase == "" && hasRecipe, invalid: "--recipe needs a plan: args='PLAN --recipe NAME'"},
