@@ -23,12 +23,10 @@ states: arriving: {
 	}
 	next: [
 		{when: do.pin.out.value != "", to: "pinning", set: {found, pin: do.pin.out.value}},
-		{when: _hasArgs, to: "parsing", set: found},
+		{when: strings.TrimSpace(input.args) != "", to: "parsing", set: found},
 		{to: "tidying", set: found},
 	]
 }
-
-_hasArgs: strings.TrimSpace(input.args) != ""
 
 _place: {
 	#of: _

@@ -24,8 +24,7 @@ states: pinning: {
 			when:    !ours
 			invalid: "CLAUDE_AUTO_REPO names \(dir), which is not in this repository: unset it, or run `\(again)`"
 		},
-		{when: _hasArgs, to: "parsing", set: moved},
-		{to: "tidying", set: moved},
+		{to: "parsing", set: moved},
 	]
 }
 
