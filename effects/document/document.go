@@ -22,7 +22,17 @@ func Text(b []byte) (string, error) {
 	if err != nil {
 		return "", errors.New("the text is not UTF-8 or UTF-16; save it as UTF-8")
 	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(b)), nil
+	return unixLines(b), nil
+}
+
+// Legible is Text for searching: it replaces what cannot be decoded, so that ASCII is found in any encoding.
+func Legible(b []byte) string {
+	b, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), b) // these decoders never fail
+	return unixLines(b)
+}
+
+func unixLines(b []byte) string {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(b))
 }
 
 // Record reads one `key: value` record as a JSON object in the same order, with every scalar a string.

@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -83,7 +82,7 @@ func fileGlob(ctx context.Context, req machine.Request, with globWith) (globOut,
 			continue
 		}
 		if with.SkipMatching != "" && e.Kind == "file" {
-			text, err := looseText(file)
+			text, err := legibleStart(file)
 			if err != nil {
 				return out, err
 			}
@@ -99,18 +98,14 @@ func fileGlob(ctx context.Context, req machine.Request, with globWith) (globOut,
 	return out, nil
 }
 
-// looseText reads the start of a file as text. In an unknown encoding, what is ASCII can still be matched.
-func looseText(path string) (string, error) {
+func legibleStart(path string) (string, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
 	defer f.Close()
 	data, err := io.ReadAll(io.LimitReader(f, maxTextSize))
-	if text, bad := document.Text(data); bad == nil {
-		return text, err
-	}
-	return strings.ReplaceAll(string(data), "\r\n", "\n"), err
+	return document.Legible(data), err
 }
 
 // match lists the names in dir that fit a pattern and no exclusion.
