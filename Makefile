@@ -9,7 +9,7 @@ CONCURRENT  := ./cmd/internal/app ./machine ./effects/internal/checks ./effects/
 # Everything is tested as it ships. Only the race detector needs cgo.
 export CGO_ENABLED := 0
 
-.PHONY: build install demo test live race cover mutate fuzz lint fmt generate bench soak dist clean
+.PHONY: build install demo test live race cover mutate fuzz lint types fmt generate bench soak dist clean
 
 build:
 	go build -o .build/machine ./cmd/machine
@@ -59,12 +59,16 @@ lint:
 	go run ./cmd/internal/tools/apicheck $(API)
 	go mod tidy -diff
 
+types:
+	tsc -p cmd/internal/ui/page
+
 fmt:
 	gofmt -w cmd effects machine spec testscript
 	go run ./cmd/internal/tools/cuefmt -w .
 
 bench:
 	go test ./testscript/bench -timeout 30m -bench . -benchtime 1x -only '$(ONLY)'
+	test -n '$(ONLY)' || go test ./testscript/browser -run '^$$' -bench . -benchtime 1x
 
 soak:
 	go test ./testscript/crash -count 1 -timeout 2h -v -soak 20

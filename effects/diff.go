@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"cmp"
 	"context"
 	"io"
 
@@ -23,7 +24,7 @@ func FindDiff(ctx context.Context, c spec.Change, sinceReview bool) (d Diff, err
 		return d, err
 	}
 	if d.From, d.To, err = repos.Ends(ctx, d.repo, c); err == nil && sinceReview {
-		d.From, err = d.repo.Transplant(ctx, d.From, c.Reviewed.Base, c.Reviewed.Tree)
+		d.From, err = d.repo.Transplant(ctx, d.From, cmp.Or(c.Reviewed.Base, d.From), c.Reviewed.Tree)
 	}
 	return d, err
 }

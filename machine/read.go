@@ -92,6 +92,10 @@ func (r *Runtime) Runs(f Filter) (reports []Report, damaged []string, err error)
 	return reports, damaged, err
 }
 
+// Stamp differs from its last value if another runtime has written to the store.
+// It stays 0 if there was no store when r was opened.
+func (r *Runtime) Stamp() (int, error) { return r.store.Stamp() }
+
 // Journal returns a run's entries as they are stored and hashed, oldest first.
 func (r *Runtime) Journal(run string) ([]json.RawMessage, error) {
 	entries, err := r.store.Journal(run)

@@ -66,6 +66,8 @@ type (
 	Hooks = eval.Hooks
 	// A Change says where a run's work is.
 	Change = eval.Change
+	// A Review is what a gate says to the review page.
+	Review = eval.Review
 	// A Drive says how a run is to be driven from where it is.
 	Drive = eval.Drive
 	// A DriveOut is what a drive has done so far.

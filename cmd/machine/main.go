@@ -35,6 +35,7 @@ type cli struct {
 	Diff    diffCmd    `cmd:"" group:"Runs" help:"Show a run's change."`
 	Approve approveCmd `cmd:"" group:"Runs" help:"Let a run through its gate."`
 	Reject  rejectCmd  `cmd:"" group:"Runs" help:"Turn a run back at its gate."`
+	UI      uiCmd      `cmd:"" group:"Runs" help:"Review and decide in a browser."`
 	Drive   driveCmd   `cmd:"" group:"Runs" help:"Hand each stage to a worker command until a gate or the end."`
 	Log     logCmd     `cmd:"" group:"Runs" help:"Tell what has happened to a run."`
 	Return  returnCmd  `cmd:"" group:"Runs" help:"Print a finished run's return block, or check one."`

@@ -64,7 +64,8 @@ type Gate struct {
 	Pos    string   `json:"pos"`
 	Args   *Args    `json:"args,omitempty"` // what approve takes
 	Bind   *Bind    `json:"bind,omitempty"`
-	Brief  bool     `json:"brief,omitempty"` // it has one
+	Brief  bool     `json:"brief,omitempty"`  // it has one
+	Review []string `json:"review,omitempty"` // which of review and approving it has
 	Reject *Block   `json:"reject"`
 	On     []*Block `json:"on,omitempty"`
 	Off    []string `json:"off,omitempty"`

@@ -26,13 +26,15 @@ import (
 	// Whether the work is meant to add tests, of which none was seen to fail.
 	let unseen = list.Contains(last.stage.needs, "tests") || list.Contains([for red in reds {red.crashed}], true)
 
-	let told = [
+	let ran = [
 		for p in proofs for r in p.runs {
 			let printing = [if (*p.expect | "") != "" {", printing: \(p.expect)"}, ""][0]
 			let count = [if (*r.tests.passed | 0) > 0 && p.stage.want == "pass" {" (\(r.tests.passed) passed)"}, ""][0]
 			"\(p.label): `\(r.command)` exits \(r.exit)\(printing)\(count)"
 		},
 		for red in reds if red.red != "" && !red.crashed {"From red to green: \(red.red)"},
+	]
+	let inferred = [
 		for red in reds if red.red != "" && red.crashed {"At red, tests crashed or did not build: \(red.red)"},
 		for r in runs if r.tests.red != "" {"Passing now, but never seen to fail by name: \(r.tests.red)"},
 		if last.control != _|_ if !last.control.passed {
@@ -86,11 +88,16 @@ import (
 		"No failing test was shown for this change to production code. Edited tests: \(*files.tests | "none")"
 	}]
 
-	// What was shown, and what is unusual. Each is one line, whatever users' text it holds.
-	shown: [for i, line in told if !list.Contains(list.Take(told, i), line) {strings.Replace(line, "\n", "\\n", -1)}]
-	unusual: [
-		for i, line in open if !list.Contains(list.Take(open, i), line) {strings.Replace(line, "\n", "\\n", -1)},
-	]
+	// What was shown, the part of that which no list of checks gives, and what is unusual.
+	// Each is one line, whatever users' text it holds.
+	shown: (_Lines & {#of: list.Concat([ran, inferred])}).out
+	besides: (_Lines & {#of: inferred}).out
+	unusual: (_Lines & {#of: open}).out
+}
+
+_Lines: {
+	#of: _
+	out: [for i, line in #of if !list.Contains(list.Take(#of, i), line) {strings.Replace(line, "\n", "\\n", -1)}]
 }
 
 // What vars.evidence keeps of the changed files that a person should know of.

@@ -43,9 +43,13 @@ package schema
 	upstream?: string
 	tree?:     string
 	ignore?: {globs?: [...string], paths?: [...string]}
+	// The files that are tests, which the review page shows apart.
+	tests?: {#Files, any?: [...#Files]}
 	// The work as a person last rejected it.
 	reviewed?: {base!: string, tree!: string}
 }
+
+#Files: {globs?: [...string], except?: [...string]}
 
 #Run: {
 	id:      string
@@ -134,6 +138,10 @@ package schema
 	reject!: string | #Handler
 	// What a step that arrives here prints in place of ask.
 	brief?: #Text
+	// What the review page shows in place of ask, beside the diff and the checks.
+	review?: #Text
+	// What approving does, for that page.
+	approving?: #Text
 	// What approve takes.
 	data?: {...}
 	bind?: #Bind

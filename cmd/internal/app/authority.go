@@ -20,6 +20,7 @@ type Authority struct {
 	Key      string    // the file of an SSH key to sign with, or ""
 	Prompts  io.Writer // for what a signer is told
 	Seq      *int      // if set, where the person last saw the run
+	Head     string    // if set, the hash of its journal there
 }
 
 // A Presence asks a person. Only this package can make one.
@@ -36,8 +37,8 @@ func (a App) authorize(ctx context.Context, d *Decision, by Authority) (machine.
 	}
 	run := d.report
 	command, subject := string(d.input.Kind)+" "+run.Run, d.Subject
-	if by.Seq != nil && *by.Seq != run.Seq {
-		return nil, &machine.Error{Code: machine.Stale, Message: fmt.Sprintf("run %s has moved: it is at seq %d, not %d", run.Run, run.Seq, *by.Seq)}
+	if err := a.checkShown(ctx, run, by); err != nil {
+		return nil, err
 	}
 	// Whoever wrote a new spec chose its approvers, so their key alone is not enough.
 	gainsApprovers := d.target != nil && len(d.target.Approvers) > 0
@@ -84,10 +85,18 @@ var Terminal Presence = terminal{}
 
 type terminal struct{}
 
-func (terminal) confirm(ctx context.Context, command, subject string) error {
+func openTerminal(command string) (*os.File, error) {
 	tty, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
 	if err != nil {
-		return refused(askPerson(command), "this needs a person, and there is no terminal")
+		return nil, refused(askPerson(command), "this needs a person, and there is no terminal")
+	}
+	return tty, nil
+}
+
+func (terminal) confirm(ctx context.Context, command, subject string) error {
+	tty, err := openTerminal(command)
+	if err != nil {
+		return err
 	}
 	defer tty.Close()
 	fmt.Fprintf(tty, "%s\n\nType yes to %s: ", view.Printable(subject), command)

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -92,6 +93,29 @@ func migrationTarget(r *machine.Runtime, s machine.Snapshot, lifecycle string) (
 func (a App) Decide(ctx context.Context, d *Decision, by Authority) (*view.Run, error) {
 	sign, err := a.authorize(ctx, d, by)
 	return a.send(ctx, d, sign, err)
+}
+
+// DecideShown prepares and takes a decision on a run that the person has seen at by.Seq.
+func (a App) DecideShown(ctx context.Context, run string, kind machine.InputKind, data json.RawMessage, by Authority) (*view.Run, error) {
+	d, err := a.Prepare(run, kind, data)
+	if d == nil {
+		return nil, err
+	} else if err != nil { // that it has moved explains the rest
+		return d.Run, cmp.Or(a.checkShown(ctx, d.report, by), err)
+	}
+	if !d.report.Signed {
+		by.Key = "" // it is for the runs that need one
+	}
+	return a.Decide(ctx, d, by)
+}
+
+// DecisionCommand gives the shell line for a decision that could be taken on a run as it was seen at by.Seq.
+func (a App) DecisionCommand(ctx context.Context, run string, kind machine.InputKind, data json.RawMessage, by Authority) (string, error) {
+	d, err := a.Prepare(run, kind, data)
+	if d == nil {
+		return "", err
+	}
+	return view.Command(d.report.Snapshot, kind, data), cmp.Or(a.checkShown(ctx, d.report, by), err)
 }
 
 // send is given what authorize gave.

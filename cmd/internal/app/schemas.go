@@ -55,6 +55,8 @@ func (a App) Shape(run, event string) (*view.Shape, error) {
 	})
 }
 
+var noData = json.RawMessage(`{"type":"object","additionalProperties":false}`)
+
 // schemaOf is for an event or a decision that s offers.
 func schemaOf(r *machine.Runtime, s machine.Snapshot, event string) (json.RawMessage, error) {
 	sp, err := r.Pinned(s.Spec)
@@ -74,7 +76,7 @@ func schemaOf(r *machine.Runtime, s machine.Snapshot, event string) (json.RawMes
 		}
 	}
 	if block == nil || block.Args == nil {
-		return json.RawMessage(`{"type":"object","additionalProperties":false}`), nil
+		return noData, nil
 	}
 	return sp.Schema(slices.Concat(block.Path, []string{"data"}), s.Facts())
 }

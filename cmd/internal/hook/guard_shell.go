@@ -42,6 +42,9 @@ func (g guard) decision(c shell.Command) string {
 	if c.Is("machine migrate !-h|--help|--dry-run", nil) {
 		return "Only a person may migrate a run. Ask one to run this in their own terminal; with --dry-run you may see what would change."
 	}
+	if c.Is("machine ui !-h|--help|--read-only", nil) {
+		return "Only a person may open the review page, where gates are decided. Ask one to run this in their own terminal; with --read-only you may look."
+	}
 	if !c.Is("machine approve|reject !-h|--help", nil) {
 		return ""
 	}

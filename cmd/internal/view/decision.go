@@ -1,12 +1,14 @@
 package view
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/machine/machine/machine"
+	"github.com/machine/machine/spec"
 	"github.com/machine/machine/spec/data"
 )
 
@@ -35,6 +37,51 @@ type Decided struct {
 
 // Text is empty, as each was shown when it ended.
 func (Decided) Text() string { return "" }
+
+// Leads says where the graph lets a run stop next after a decision at a gate, if those places are few.
+func Leads(g *spec.Graph, gate spec.Node, kind machine.InputKind) string {
+	var reached []spec.Node
+	follow := func(from spec.Node, event string) {
+		for _, e := range g.Edges(from) {
+			if e.Event == event && e.To != gate && !slices.Contains(reached, e.To) {
+				reached = append(reached, e.To)
+			}
+		}
+	}
+	follow(gate, string(kind))
+	var stops []string
+	verb := "ends in "
+	for i := 0; i < len(reached); i++ {
+		n, kind := reached[i], g.State(reached[i].State).Kind
+		if !n.Gate && kind == spec.Automatic {
+			follow(n, "")
+			continue
+		} else if n.Gate || kind != spec.Final {
+			verb = "goes to "
+		}
+		stops = append(stops, n.String())
+	}
+	if len(stops) == 0 || len(stops) > 3 {
+		return "The run goes on."
+	}
+	return "The run " + verb + strings.Join(stops, " or ") + "."
+}
+
+// Command is a shell line that takes a decision at a seq. Its data reads the same in sh, zsh and fish.
+func Command(s machine.Snapshot, kind machine.InputKind, given json.RawMessage) string {
+	line := fmt.Sprintf("machine %s %s --seq %d", kind, s.Run, s.Seq)
+	if s.Signed {
+		line += " --key FILE"
+	}
+	fields, _ := data.Parse(given)
+	if len(fields) == 0 {
+		return line
+	}
+	var compact bytes.Buffer
+	json.Compact(&compact, given) // it has just been parsed
+	quotable := strings.NewReplacer(`\\`, `\u005c`, `'`, `\u0027`).Replace(compact.String())
+	return "printf %s '" + quotable + "' | " + line + " --data -"
+}
 
 // Question is what a person who approves or rejects s is shown. The given fields of its bound result are shown too.
 func Question(s machine.Snapshot, bound []string, given json.RawMessage) string {

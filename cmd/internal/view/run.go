@@ -164,8 +164,15 @@ func (r Run) addView(out *lines) {
 		r.addFields(out, "summary", r.Summary, nil)
 	}
 	if r.Outdated {
-		out.add("note: the spec has changed; this run keeps the old one unless a person runs `machine migrate %s`", r.Run)
+		out.add("note: %s", r.outdated())
 	}
+}
+
+func (r Run) outdated() string {
+	if !r.Outdated {
+		return ""
+	}
+	return "the spec has changed; this run keeps the old one unless a person runs `machine migrate " + r.Run + "`"
 }
 
 func (r Run) addWait(out *lines) {
@@ -176,17 +183,22 @@ func (r Run) addWait(out *lines) {
 	}
 }
 
-// addFields leaves out those that the spec does not show, and those that are as in seen.
 func (r Run) addFields(out *lines, title string, fields json.RawMessage, seen data.Object) {
-	if all, err := data.Parse(fields); err == nil {
-		show := r.report.View.Show
-		fields = slices.DeleteFunc(all, func(m data.Member) bool {
-			return title == "summary" && m.Key == inapplicable || len(show) > 0 && !slices.Contains(show, m.Key) || bytes.Equal(m.Value, seen.Get(m.Key))
-		}).JSON()
-	}
-	if text, _ := document.Format(fields); text != "" {
+	if text, _ := document.Format(r.shown(fields, seen)); text != "" {
 		out.add("%s:\n%s", title, indent(text))
 	}
+}
+
+// shown leaves out the fields that the spec does not show, and those that are as in seen.
+func (r Run) shown(fields json.RawMessage, seen data.Object) json.RawMessage {
+	all, err := data.Parse(fields)
+	if err != nil {
+		return fields
+	}
+	show := r.report.View.Show
+	return slices.DeleteFunc(all, func(m data.Member) bool {
+		return r.Returns == nil && m.Key == inapplicable || len(show) > 0 && !slices.Contains(show, m.Key) || bytes.Equal(m.Value, seen.Get(m.Key))
+	}).JSON()
 }
 
 // following lists the commands that may come next, for this run or the one that started it.

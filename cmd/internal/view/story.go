@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"strings"
+	"time"
 
 	"github.com/machine/machine/machine"
 	"github.com/machine/machine/spec/data"
@@ -12,52 +13,103 @@ import (
 // A Story is a Log told command by command: what was sent, what was said of it, and where it led.
 type Story struct{ *Log }
 
+// A Step is one command of a story, with the effects that followed it.
+type Step struct {
+	Seq     int               `json:"seq"`  // of its first entry
+	Last    int               `json:"last"` // and of its last
+	Time    time.Time         `json:"time"`
+	Kind    machine.InputKind `json:"kind"`
+	Name    string            `json:"name"`
+	Given   []Field           `json:"given,omitempty"`
+	Signer  string            `json:"signer,omitempty"`
+	Says    []string          `json:"says,omitempty"`
+	Outcome *machine.Error    `json:"outcome,omitempty"`
+	Where   string            `json:"where,omitempty"` // it led, if that is elsewhere
+}
+
+// A Field is a part of a command's data. A list of texts has one on each line, and any other value is JSON.
+type Field struct {
+	Key   string `json:"key"`
+	Value string `json:"value"`
+
+	raw json.RawMessage
+}
+
+// Steps groups a journal's entries by command.
+func Steps(entries []machine.Entry) []Step {
+	steps, at := []Step{}, ""
+	for i, e := range entries {
+		if e.Input.Kind != machine.Result || i == 0 {
+			steps = append(steps, newStep(e))
+		}
+		step := &steps[len(steps)-1]
+		step.Last, step.Says, step.Outcome = e.Seq, append(step.Says, e.Says...), cmp.Or(e.Outcome, step.Outcome)
+		if i+1 < len(entries) && entries[i+1].Input.Kind == machine.Result {
+			continue
+		}
+		if now := where(e.Phase, e.State); now != at {
+			step.Where, at = now, now
+		}
+	}
+	return steps
+}
+
+func newStep(e machine.Entry) Step {
+	in := e.Input
+	step := Step{Seq: e.Seq, Time: in.Time, Kind: in.Kind, Name: cmp.Or(in.Event, string(in.Kind))}
+	switch in.Kind {
+	case machine.Wake:
+		step.Name = "the wait is over"
+		return step
+	case machine.Constrain:
+		step.Name = string(in.Kind) + " " + in.Event
+	case machine.Migrate:
+		step.Name += " to " + in.Source
+	}
+	for _, r := range in.Renames {
+		step.Name += " " + r.From + " to " + r.To
+	}
+	fields, _ := data.Parse(in.Data) // anything else is no payload
+	for _, f := range fields {
+		given := Field{f.Key, string(f.Value), f.Value}
+		if texts := []string{}; json.Unmarshal(f.Value, &given.Value) != nil && json.Unmarshal(f.Value, &texts) == nil {
+			given.Value = strings.Join(texts, "\n")
+		}
+		step.Given = append(step.Given, given)
+	}
+	if in.Signature != nil {
+		step.Signer = in.Signature.Signer
+	}
+	return step
+}
+
 // Text leaves out the effects.
 func (s Story) Text() string {
 	var out lines
-	var at string
-	for i, e := range s.Decoded {
-		if e.Input.Kind != machine.Result {
-			out.add("%s  %s", e.Input.Time.Format("2006-01-02 15:04"), command(e.Input))
-		}
-		for _, said := range e.Says {
+	for _, step := range Steps(s.Decoded) {
+		out.add("%s  %s", step.Time.Format("2006-01-02 15:04"), step.command())
+		for _, said := range step.Says {
 			for line := range strings.Lines(said) {
 				out.add("  %s", OneLine(line))
 			}
 		}
-		if e.Outcome != nil {
-			out.add("  %s: %s", e.Outcome.Code, firstLine(e.Outcome.Message))
+		if step.Outcome != nil {
+			out.add("  %s: %s", step.Outcome.Code, firstLine(step.Outcome.Message))
 		}
-		if i+1 < len(s.Decoded) && s.Decoded[i+1].Input.Kind == machine.Result {
-			continue
-		}
-		if now := where(e.Phase, e.State); now != at {
-			out.add("  -> %s", now)
-			at = now
+		if step.Where != "" {
+			out.add("  -> %s", step.Where)
 		}
 	}
 	return out.String()
 }
 
-func command(in machine.Input) string {
-	words := []string{cmp.Or(in.Event, string(in.Kind))}
-	switch in.Kind {
-	case machine.Wake:
-		return "the wait is over"
-	case machine.Constrain:
-		words = []string{string(in.Kind), in.Event}
-	case machine.Migrate:
-		words = append(words, "to", in.Source)
+func (s Step) command() string {
+	words := []string{s.Name}
+	for _, f := range s.Given {
+		words = append(words, f.Key+"="+Clip(word(f.raw), 80))
 	}
-	for _, r := range in.Renames {
-		words = append(words, r.From, "to", r.To)
-	}
-	fields, _ := data.Parse(in.Data) // anything else is no payload
-	for _, f := range fields {
-		words = append(words, f.Key+"="+Clip(word(f.Value), 80))
-	}
-	if in.Signature != nil {
-		words = append(words, "(signed by "+in.Signature.Signer+")")
+	if s.Signer != "" {
+		words = append(words, "(signed by "+s.Signer+")")
 	}
 	return strings.Join(words, " ")
 }

@@ -148,7 +148,7 @@ type launch struct {
 func (c *checker) shell(ctx context.Context, s site, t *trial, l launch) error {
 	capture, brief := &proc.Capture{Limit: 256 << 10}, &proc.Capture{Limit: 4 << 10}
 	quiet := &proc.Sieve{To: brief, Drop: l.noise}
-	progress := proc.ShowProgress(c.req.Progress, l.shown)
+	progress := intent.Progress(c.req, l.shown)
 	defer progress.Close()
 
 	cmd := intent.Command(c.req, s.Root, c.Timeout, proc.Shell(l.line)...)

@@ -31,7 +31,7 @@ type execResult struct {
 
 func execProgram(ctx context.Context, req machine.Request, with execArgs) (execResult, error) {
 	stdout, stderr := &proc.Capture{Limit: 128 << 10}, &proc.Capture{Limit: 128 << 10}
-	progress := proc.ShowProgress(req.Progress, strings.Join(with.Argv, " "))
+	progress := intent.Progress(req, strings.Join(with.Argv, " "))
 	defer progress.Close()
 
 	cmd := intent.Command(req, req.Path(with.Dir), with.Timeout, with.Argv...)

@@ -32,6 +32,17 @@ func Command(req machine.Request, dir string, timeout proc.Timeout, argv ...stri
 	return proc.Command{Argv: argv, Dir: dir, Env: []string{runVariable(req)}, Timeout: time.Duration(timeout), Lock: req.Lock}
 }
 
+// Progress shows a command of the effect on the terminal, if there is one, and in its [LiveFile].
+func Progress(req machine.Request, name string) *proc.Progress {
+	if req.RunDir == "" {
+		return proc.ShowProgress(req.Progress, "", name)
+	}
+	return proc.ShowProgress(req.Progress, LiveFile(req.RunDir, req.Key), name)
+}
+
+// LiveFile holds a [proc.Live] while the effect with that key runs a command.
+func LiveFile(runDir, key string) string { return filepath.Join(runDir, "live", key) }
+
 // Repo opens the checkout that holds dir, for git to work in on behalf of the run.
 func Repo(ctx context.Context, req machine.Request, dir string) (*git.Repo, error) {
 	repo, err := git.Open(ctx, req.Path(dir), req.Lock, runVariable(req))

@@ -40,7 +40,7 @@ func (h hookRunner) onMessage(ctx context.Context, hooks []git.Hook, message str
 }
 
 func (h hookRunner) run(ctx context.Context, hook git.Hook, stdin string, args ...string) error {
-	progress := proc.ShowProgress(h.req.Progress, hook.Event)
+	progress := intent.Progress(h.req, hook.Event)
 	defer progress.Close()
 	output := &proc.Capture{Limit: 4000}
 	cmd := intent.Command(h.req, h.repo.Root, h.timeout, hook.Argv(args...)...)

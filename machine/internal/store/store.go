@@ -166,6 +166,12 @@ func (s *Store) Close() error {
 	return s.explain(s.conn.Close())
 }
 
+// Stamp differs from its last value if another connection has written. It is 0 while there is no database.
+func (s *Store) Stamp() (stamp int, err error) {
+	err = s.query("PRAGMA data_version", func(row *sqlite3.Stmt) { stamp = 1 + row.ColumnInt(0) })
+	return stamp, err
+}
+
 // Write runs f in a transaction, which is on disk when Write returns nil.
 func (s *Store) Write(f func() error) error {
 	if s.unwritable != nil {

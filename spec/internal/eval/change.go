@@ -10,10 +10,20 @@ type Change struct {
 		Globs []string `json:"globs"`
 		Paths []string `json:"paths"`
 	} `json:"ignore"`
+	Tests struct {
+		Files
+		Any []Files `json:"any"`
+	} `json:"tests"`
 	Reviewed struct {
 		Base string `json:"base"`
 		Tree string `json:"tree"`
 	} `json:"reviewed"`
+}
+
+// Files are those that match a glob, and none of Except.
+type Files struct {
+	Globs  []string `json:"globs"`
+	Except []string `json:"except"`
 }
 
 var change = define("change", func(s *Spec, f Facts) (*Change, error) {

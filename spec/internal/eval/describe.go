@@ -2,6 +2,7 @@ package eval
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"cuelang.org/go/cue"
@@ -38,19 +39,28 @@ func (s *Spec) schema(p payload) (json.RawMessage, error) {
 		input, err := s.commentedInput()
 		return shape.Of(input).Schema(), err
 	}
-	values, err := s.pickWith(s.facts(p.Facts), p.Path)
+	pick := s.pickWith
+	if slices.Contains(p.Path, "gate") { // a person fills it in, from a form
+		pick = s.pickCommented
+	}
+	values, err := pick(s.facts(p.Facts), p.Path)
 	if err != nil {
 		return nil, err
 	}
 	return shape.Of(values[0]).Schema(), nil
 }
 
-func (s *Spec) commentedInput() (cue.Value, error) {
+// pickCommented reads the whole source, with its comments.
+func (s *Spec) pickCommented(facts []program.Fact, paths ...[]string) ([]cue.Value, error) {
 	prog, err := program.Parse(program.NewSession(), s.Source, parser.ParseComments)
 	if err != nil {
-		return cue.Value{}, err
+		return nil, err
 	}
-	values, err := prog.Pick([]program.Fact{s.supply("settings", s.Settings)}, nil)
+	return prog.Pick(facts, paths...)
+}
+
+func (s *Spec) commentedInput() (cue.Value, error) {
+	values, err := s.pickCommented([]program.Fact{s.supply("settings", s.Settings)}, nil)
 	if err != nil {
 		return cue.Value{}, err
 	}

@@ -142,10 +142,13 @@ func (l *loader) gate(v cue.Value, path []string, global []*graph.Block) *graph.
 	o := l.object(v, "#Gate", "gate")
 	g := &graph.Gate{Pos: l.LabelPos(v), Args: l.data(o), Reject: &graph.Block{}, Brief: o.has("brief")}
 	l.findHelpers(v, path)
-	l.checkValue(o.get("ask"), "ask")
-	l.checkValue(o.get("brief"), "brief")
-	l.checkLines(o, "ask", "brief")
-	seen := shape.Shape{Named: []shape.Member{{Name: "ask"}, {Name: "brief"}, {Name: "reject"}, {Name: "on"}}}
+	seen := shape.Shape{Named: []shape.Member{{Name: "reject"}, {Name: "on"}}}
+	for _, text := range []string{"ask", "brief", "review", "approving"} {
+		l.checkValue(o.get(text), text)
+		l.checkLines(o, text)
+		seen.Named = append(seen.Named, shape.Member{Name: text})
+	}
+	g.Review = slices.DeleteFunc([]string{"review", "approving"}, func(text string) bool { return !o.has(text) })
 	if g.Args != nil {
 		seen.Named = append(seen.Named, shape.Member{Name: "data", Shape: shape.Of(o.get("data"))})
 	}

@@ -17,6 +17,7 @@ type schema struct {
 	Type        json.RawMessage `json:"type,omitempty"`
 	Description string          `json:"description,omitempty"`
 	Enum        []string        `json:"enum,omitempty"`
+	Default     json.RawMessage `json:"default,omitempty"`
 	Items       json.RawMessage `json:"items,omitempty"`
 	Properties  json.RawMessage `json:"properties,omitempty"`
 	Required    []string        `json:"required,omitempty"`
@@ -34,6 +35,9 @@ func (s Shape) schema(depth int) json.RawMessage {
 	}
 	if len(s.Alts) == 1 {
 		out.Enum = slices.Compact(Choices(s.Alts[0]))
+		if chosen, has := s.Alts[0].Default(); has && kind&(cue.ListKind|cue.StructKind) == 0 {
+			out.Default, _ = chosen.MarshalJSON() // one that cannot be worked out is left unsaid
+		}
 		for _, group := range s.Alts[0].Doc() {
 			out.Description = strings.Join(strings.Fields(out.Description+" "+group.Text()), " ")
 		}

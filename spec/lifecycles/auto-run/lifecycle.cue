@@ -75,6 +75,7 @@ vars: {
 }
 
 summary: {
+	title:                 vars.plan
 	goal_intent:           vars.goal_intent
 	plan_path:             vars.plan
 	recipe:                input.recipe

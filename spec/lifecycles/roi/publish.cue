@@ -6,11 +6,12 @@ states: publish_gate: {
 	gate: {
 		ask: [
 			_evidenceText,
-			for drift in (_drift & {#of: bind.out}).out {"No approval can count, since \(drift)"},
+			for drift in (_drift & {#of: bind.out}).out {"! No approval can count, since \(drift)"},
 			"Verdict: pass (\(vars.verdict.notes))",
 			"Publish the work as you see fit, then record where it is and a summary.",
 		]
-		bind: _look
+		approving: "Records where the work is published. Nothing is committed or pushed."
+		bind:      _look
 		data: {
 			#Marker
 			type: *"publication" | "handoff"

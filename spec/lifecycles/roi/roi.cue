@@ -122,6 +122,8 @@ vars: {
 	learned:         *"" | "noop" | "promoted" | "declined"
 }
 
+change: {dir: vars.root, base: vars.base, ignore: _ignore, tests: globs: verify.Settings.tests}
+
 // The events of every state that does not turn them off.
 on: {
 	plan_revise:   _revise

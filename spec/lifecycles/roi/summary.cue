@@ -2,6 +2,7 @@ package roi
 
 summary: {
 	let drifted = run.state =~ "drifted$"
+	title:               vars.brief.problem
 	next_actions:        _nextActions
 	verification_policy: vars.policy
 	goal:                vars.brief.problem

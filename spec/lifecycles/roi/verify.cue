@@ -7,11 +7,12 @@ import (
 
 states: verify_gate: {
 	gate: {
-		let void = [for drift in (_drift & {#of: bind.out}).out {"No approval can count, since \(drift)"}]
+		let void = [for drift in (_drift & {#of: bind.out}).out {"! No approval can count, since \(drift)"}]
 		brief: [for line in void {line}, "Stop here. The operator reads `machine status \(run.id)`, and judges."]
 		ask: [
 			_evidenceText,
 			for line in void {line},
+			if len(_claimed) > 0 {"! Only the worker says that the targets of \(strings.Join(_claimed, ", ")) pass."},
 			"Spec review: \(vars.reviews.spec_review)",
 			"Quality review: \(vars.reviews.quality_review)",
 			if len(vars.verdict) > 0 if vars.verdict.tree == vars.tree {
@@ -26,14 +27,18 @@ states: verify_gate: {
 			"Give a verdict (pass, fail, partial or inconclusive) and notes. " +
 			"Give no pass if the targets cannot falsify the success criteria.",
 		]
-		bind: _look
+		approving: "Records your verdict. A pass leads on to publication; any other sends the work back."
+		bind:      _look
 		data: {
 			verdict!: "pass" | "fail" | "partial" | "inconclusive"
 			notes!:   #Text
 			// The plans that a partial checkpoint passes, or that must be proved again (by default, all in scope).
 			scope_plan_ids: [...string]
-			allow_partial_verification:                 *false | bool
-			require_verified_proof:                     *false | bool
+			// Pass only those plans, and go back to the others.
+			allow_partial_verification: *false | bool
+			// Refuse a pass that rests on the worker's word.
+			require_verified_proof: *false | bool
+			// Refuse a pass if a source contract has no independent review.
 			require_independent_source_contract_review: *false | bool
 			// Run the targets once more before a pass counts.
 			run_oracles: *false | bool

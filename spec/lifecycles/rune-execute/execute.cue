@@ -69,6 +69,7 @@ vars: {
 }
 
 summary: {
+	title:    vars.task.title
 	work:     vars.id
 	attempt:  vars.attempt
 	worktree: vars.worktree

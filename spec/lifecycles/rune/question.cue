@@ -66,6 +66,7 @@ states: asking: {
 states: question: {
 	gate: _asking & {
 		ask: ["\(input.task) needs a decision.", vars.note, "Approve with decided=… to answer. \(_orEnd)"]
+		approving: "Records your answer in the project's decisions, and starts another attempt with it."
 		data: {decided!: #Prose, rationale: *"-" | string}
 	}
 	let id = strings.TrimPrefix(vars.blocker, "decision:")

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"list"
 	"strings"
 
 	"github.com/machine/machine/spec/parts"
@@ -113,6 +114,15 @@ summary: {
 	if vars.blocker != "" {blocker: vars.blocker}
 	if len(vars.overruled) > 0 {overruled: vars.overruled}
 	if vars.resume_at != "fresh" {resume_at: vars.resume_at}
+}
+
+change: {
+	let verified = vars.commit != "" && (run.state == "landing" || run.state == "landed")
+	if verified {dir: _main, tree: vars.commit}
+	if !verified {dir: _files.worktree}
+	base:   vars.base
+	ignore: _ignore
+	tests: globs: list.Concat([vars.tests, settings.tests])
 }
 
 hooks:  settings.hooks

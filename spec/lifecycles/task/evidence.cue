@@ -23,5 +23,6 @@ _evidence: {
 		if forecast.strays != _|_ {"Its commits hold lines that the change does not show, in \(forecast.strays)"},
 		if forecast.unpublished != _|_ {"The commit of a submodule has to be pushed first: \(forecast.unpublished)"},
 	] {"! " + strings.Replace(line, "\n", "\\n", -1)}]
-	shown: account.shown
+	shown:   account.shown
+	besides: account.besides
 }

@@ -57,14 +57,14 @@ states: landing: {
 			},
 		]
 		let commits = *forecast.commits | []
-		ask: [
+		let head = [
 			for line in _evidence.warning {line},
 			"\(action[settings.land]): \(_title)",
 			strings.Replace("Type \(input.type), surface \(strings.Join(_given.declared, " ")). ", "\n", "\\n", -1) +
 			"The suite is \(chooser).",
 			for line in unusual {line},
-			vars.stat,
-			for line in _evidence.shown {line},
+		]
+		let facts = [
 			if len(commits) > 1 {"All \(len(commits)) commits land: git log -p \(proof.base)..\(vars.commit)"},
 			if len(commits) > 1 for commit in commits {"  * " + strings.Replace(commit, "\n", "\n  | ", -1)},
 			if len(commits) < 2 && forecast.message != strings.TrimSpace(_title) {
@@ -82,12 +82,17 @@ states: landing: {
 			if vars.taken != "" && _remote if input.from == "." {
 				"The uncommitted files that it was made from stay; remove them before you pull it."
 			},
+		]
+		let outlook = [
 			if _publishes {
 				"Its record is pushed too, as a git note: the journal, with the files and output of each proof above."
 			},
 			"As of \(vars.proved), it \(merges).",
-			"To read it: machine diff \(run.id)" + [if vars.reviewed != _|_ {" [--since-review]"}, ""][0],
 		]
+		let hint = "To read it: machine diff \(run.id)" + [if vars.reviewed != _|_ {" [--since-review]"}, ""][0]
+		ask: list.Concat([head, [vars.stat], _evidence.shown, facts, outlook, [hint]])
+		review: list.Concat([head, _evidence.besides, facts])
+		approving: list.Concat([["\(action[settings.land]), as it is shown here."], outlook])
 		let clashes = list.Contains(["conflict", "rewound"], forecast.merge) || forecast.outside != _|_
 		brief: list.Concat([_evidence.warning, unusual, [
 			if clashes {"It \(merges)."},

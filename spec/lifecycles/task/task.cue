@@ -62,6 +62,7 @@ change: {
 	if gone {base: vars.evidence[vars.proved].base}
 	if !gone {base: vars.base, upstream: _upstream}
 	ignore: (parts.#Ignore & {"settings": settings, "vars": vars}).out
+	tests: (parts.#Classes & {job: _job, "vars": vars}).out.tests
 	if vars.reviewed != _|_ {reviewed: vars.reviewed}
 }
 

@@ -10,7 +10,7 @@ import (
 
 // Build compiles the checkout at root into .build, where an unchanged program is not linked again.
 // The test's cached result then depends on the sources, and on the other folders named.
-func Build(t *testing.T, root, tag string, others ...string) string {
+func Build(t testing.TB, root, tag string, others ...string) string {
 	path, err := filepath.Abs(filepath.Join(root, ".build", "test", tag, "machine"))
 	if err != nil {
 		t.Fatal(err)
