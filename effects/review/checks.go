@@ -24,6 +24,7 @@ type Check struct {
 	Ending  string `json:"ending"`
 	OK      bool   `json:"ok"`
 	ToFail  bool   `json:"to_fail"` // it was run to see a test fail
+	Control bool   `json:"control"` // it was run on files that were destroyed, to see that it reads them
 	Tree    string `json:"tree,omitempty"`
 	Passed  int    `json:"passed"`
 	Failed  int    `json:"failed"`
@@ -35,13 +36,19 @@ type Check struct {
 
 // Checks lists those in a journal, oldest first.
 func Checks(entries []machine.Entry) (checks []Check) {
+	var wrecks []string
 	for i := 1; i < len(entries); i++ {
 		due, result := entries[i-1].Effect, entries[i].Input
 		if due == nil || result.Kind != machine.Result || result.Error != "" {
 			continue
 		}
+		var graft struct{ Tree, Destroyed string }
+		if due.Effect == "git.graft" && json.Unmarshal(result.Data, &graft) == nil && graft.Destroyed != "" {
+			wrecks = append(wrecks, graft.Tree)
+		}
 		c := Check{Seq: entries[i].Seq, State: entries[i-1].State, Name: due.Name, Effect: due.Effect}
 		if due.Effect == "check" && c.readCheck(due.With, result.Data) || due.Effect == "exec" && c.readExec(due.With, result.Data) {
+			c.Control = slices.Contains(wrecks, c.Tree)
 			checks = append(checks, c)
 		}
 	}

@@ -68,6 +68,8 @@ func TestUnusualComesFirst(t *testing.T) {
 	p.open(w.serve().link)
 	p.click("a.run", "T2")
 	p.see(".gate-view > :first-child .unusual", "No failing test was shown")
+	p.see(".evidence .check:has(.control)", "with files destroyed: 1 failed")
+	p.seeNo(".evidence .fail", "")
 	p.view("unusual")
 	p.press("a")
 	p.see("dialog", "No failing test was shown")
@@ -91,6 +93,7 @@ func TestRejectWithComments(t *testing.T) {
 	p.click(".file:has(.comment) input", "")
 	p.click(".decision-bar button", "Reject")
 	p.see("dialog textarea", "Nearly.")
+	p.see("dialog", "The run goes to its worker.")
 	p.view("reject")
 	p.click("dialog button", "Reject")
 	p.see(".notice.good", "Rejected")
@@ -194,7 +197,10 @@ func TestMarkupStaysText(t *testing.T) {
 	inert()
 	p.view("markup")
 
-	p.comment("added line 1", markup)
+	// A window that changes its width leaves the comment open.
+	p.comment("added line 1", "")
+	p.view("commenting")
+	p.write(markup)
 	p.click(".decision-bar button", "Reject")
 	p.click("dialog button", "Reject")
 	p.see(".steps", markup+":1: "+markup)

@@ -150,10 +150,18 @@ func (p page) view(name string) {
 	p.Helper()
 	p.shoot(name+"-light", "light")
 	p.shoot(name+"-dark", "dark")
-	p.do(chromedp.EmulateViewport(390, 800))
-	until[bool](p, "innerWidth == 390 && document.documentElement.scrollWidth <= innerWidth")
+	p.resize(390, 800)
+	until[bool](p, "document.documentElement.scrollWidth <= innerWidth")
 	p.shoot(name+"-narrow", "light")
+	p.resize(width, height)
+}
+
+// resize waits for two frames, in the first of which the page hears of it.
+func (p page) resize(width, height int64) {
+	p.Helper()
 	p.do(chromedp.EmulateViewport(width, height))
+	until[bool](p, fmt.Sprintf("innerWidth == %d && !!(window.drawn = false, requestAnimationFrame(() => requestAnimationFrame(() => drawn = true)))", width))
+	until[bool](p, "drawn")
 }
 
 func (p page) shoot(name, theme string) {

@@ -50,7 +50,7 @@ func Leads(g *spec.Graph, gate spec.Node, kind machine.InputKind) string {
 	}
 	follow(gate, string(kind))
 	var stops []string
-	verb := "ends in "
+	verb, toWorker := "ends in ", true
 	for i := 0; i < len(reached); i++ {
 		n, kind := reached[i], g.State(reached[i].State).Kind
 		if !n.Gate && kind == spec.Automatic {
@@ -59,9 +59,11 @@ func Leads(g *spec.Graph, gate spec.Node, kind machine.InputKind) string {
 		} else if n.Gate || kind != spec.Final {
 			verb = "goes to "
 		}
-		stops = append(stops, n.String())
+		stops, toWorker = append(stops, n.String()), toWorker && !n.Gate && kind == spec.Waiting
 	}
-	if len(stops) == 0 || len(stops) > 3 {
+	if len(stops) > 3 && toWorker {
+		return "The run goes to its worker."
+	} else if len(stops) == 0 || len(stops) > 3 {
 		return "The run goes on."
 	}
 	return "The run " + verb + strings.Join(stops, " or ") + "."

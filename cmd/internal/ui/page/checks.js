@@ -17,7 +17,8 @@ export function checkView(run, check) {
   const key = `${run.run} ${check.seq}`, output = h('div', '');
   const tally = Object.entries({passed: check.passed, failed: check.failed, skipped: check.skipped})
     .filter(([, n]) => n > 0).map(([how, n]) => `${n.toLocaleString('en')} ${how}`);
-  const [tone, word] = check.ok ? ['pass', 'pass'] : check.to_fail ? ['red', 'red'] : ['fail', 'fail'];
+  const [tone, word] = check.control ? ['control', 'control'] : check.ok ? ['pass', 'pass'] : check.to_fail ? ['red', 'red'] : ['fail', 'fail'];
+  const ending = (check.ok ? tally.length : check.failed) ? tally.join(', ') : check.ending;
   const details = h('details', {
     className: 'check', open: opened.has(key),
     async ontoggle() {
@@ -31,7 +32,7 @@ export function checkView(run, check) {
       }
     },
   }, h('summary', {title: `${check.name}, in ${check.state}`},
-    h('span', `result ${tone}`, word), h('code', '', check.command), h('span', 'quiet', (check.ok ? tally.length : check.failed) ? tally.join(', ') : check.ending)), output);
+    h('span', `result ${tone}`, word), h('code', '', check.command), h('span', 'quiet', check.control && 'with files destroyed: ', ending)), output);
   return details;
 }
 

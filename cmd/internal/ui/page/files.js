@@ -14,6 +14,7 @@ import {count} from './words.js';
 /** So many files are read ahead, for the browser's own search to find. The others are read as they come near. */
 const readAhead = 300;
 const narrow = matchMedia('(max-width: 860px)');
+const wantsSplit = () => localStorage.getItem('layout') === 'split';
 
 /**
  * @param {FileCard[]} cards
@@ -36,7 +37,7 @@ export function filesView(run, drafts, commenting, signal) {
   /** @type {FileCard[]} */
   let cards = [];
   /** @type {Viewer} */
-  const viewer = {drafts, commenting, split: () => localStorage.getItem('layout') === 'split' && !narrow.matches};
+  const viewer = {drafts, commenting, split: () => wantsSplit() && !narrow.matches};
   const near = new IntersectionObserver(entries => {
     for (const entry of entries) if (entry.isIntersecting) cards.find(card => card.element === entry.target)?.load();
   }, {rootMargin: '800px'});
@@ -81,7 +82,7 @@ export function filesView(run, drafts, commenting, signal) {
     redraw();
   });
   layout.classList.add('wide-only');
-  narrow.addEventListener('change', redraw, {signal});
+  narrow.addEventListener('change', () => wantsSplit() && redraw(), {signal});
   drafts.addEventListener('change', tally);
 
   /** @param {1 | -1} direction */

@@ -29,7 +29,7 @@ interface Step {
   signer?: string, says?: string[], outcome?: Failure, where?: string,
 }
 interface Check {
-  seq: number, state: string, name: string, effect: 'check' | 'exec', command: string, ending: string, ok: boolean, to_fail: boolean,
+  seq: number, state: string, name: string, effect: 'check' | 'exec', command: string, ending: string, ok: boolean, to_fail: boolean, control: boolean,
   tree?: string, passed: number, failed: number, skipped: number,
 }
 interface Live { command: string, started: string, output: string }
