@@ -35,15 +35,18 @@ func coordinated[With, Out any](r *Runtime, f func(coord.Coordinator, coord.Aske
 	})
 }
 
+type lifecycleArgs struct{ Lifecycle, Dir string }
+
 type childArgs struct {
-	Lifecycle, ID, Dir string
-	Args, Settings     json.RawMessage
-	MayRefuse          bool `json:"may_refuse"`
+	lifecycleArgs
+	ID             string
+	Args, Settings json.RawMessage
+	MayRefuse      bool `json:"may_refuse"`
 }
 
 func (r *Runtime) runStart(ctx context.Context, req Request, with childArgs) (coord.RunInfo, error) {
 	report, err := r.onOtherRun(ctx, req, func(receipt *store.Receipt) (Report, error) {
-		sp, place, err := r.childSpec(req, with)
+		sp, place, err := r.childSpec(req, with.lifecycleArgs, with.Settings)
 		if err != nil {
 			return Report{}, err
 		}
@@ -62,22 +65,22 @@ type settingsOut struct {
 	Settings json.RawMessage `json:"settings"`
 }
 
-func (r *Runtime) runSettings(_ context.Context, req Request, with childArgs) (settingsOut, error) {
-	sp, _, err := r.childSpec(req, with)
+func (r *Runtime) runSettings(_ context.Context, req Request, with lifecycleArgs) (settingsOut, error) {
+	sp, _, err := r.childSpec(req, with, nil)
 	if err != nil {
 		return settingsOut{}, err
 	}
 	return settingsOut{sp.Settings}, nil
 }
 
-func (r *Runtime) childSpec(req Request, with childArgs) (*spec.Spec, Place, error) {
+func (r *Runtime) childSpec(req Request, with lifecycleArgs, settings json.RawMessage) (*spec.Spec, Place, error) {
 	place, err := Locate(req.Path(with.Dir), r.Place.State)
 	if err != nil {
 		return nil, place, err
 	}
 	src, err := place.Find(with.Lifecycle)
-	if err == nil && with.Settings != nil {
-		src, err = src.WithSettings(with.Settings)
+	if err == nil && settings != nil {
+		src, err = src.WithSettings(settings)
 	}
 	if err != nil {
 		return nil, place, err

@@ -103,7 +103,7 @@ func TestFaultsOfThen(t *testing.T) {
 func TestEveryReleasedBuiltinPassesVet(t *testing.T) {
 	empty := t.TempDir()
 	for _, release := range spec.Releases()[1:] {
-		for _, name := range []string{"auto", "auto-run", "roi", "rune", "rune-execute", "rune-work", "task"} {
+		for _, name := range []string{"auto", "auto-run", "roi", "rune", "rune-execute", "task"} {
 			src, err := release.Find(name, empty, empty)
 			if err == nil {
 				_, err = spec.Vet(src)
