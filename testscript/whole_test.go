@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	"github.com/machine/machine/machine"
 	"github.com/machine/machine/spec"
@@ -84,6 +85,10 @@ func (specs wholeSpecs) replay(r *machine.Runtime, run string) error {
 		}
 		if err := same(e, again); err != nil {
 			return fmt.Errorf("entry %d: %w", e.Seq, err)
+		}
+		// A built-in's broken summary is only a warning too.
+		if strings.HasPrefix(s.View.Warning, "builtin/") {
+			return fmt.Errorf("entry %d: %s", e.Seq, s.View.Warning)
 		}
 	}
 	stored, _ := r.Status(run)

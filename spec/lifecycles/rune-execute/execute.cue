@@ -69,7 +69,7 @@ vars: {
 }
 
 summary: {
-	title:    vars.task.title
+	if vars.task != _|_ {title: vars.task.title}
 	work:     vars.id
 	attempt:  vars.attempt
 	worktree: vars.worktree
