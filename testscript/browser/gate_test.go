@@ -173,6 +173,22 @@ func TestKeyboardAlone(t *testing.T) {
 	p.see(".tray.person", "Nothing waits for you")
 }
 
+// A browser tells of a dialog's closing a frame later, and a quick hand is there first.
+func TestKeyRightAfterDialog(t *testing.T) {
+	p, w := newBrowser(t), newWorld(t)
+	w.sh("red T1")
+	p.open(w.serve().link)
+	p.see("a.run", "T1")
+	p.press("?")
+	p.see("dialog", "Mark the file as viewed")
+	focused := until[string](p, `document.querySelector('dialog').close(),
+		document.activeElement.dispatchEvent(new KeyboardEvent('keydown', {key: 'j', bubbles: true})),
+		document.activeElement.id || document.activeElement.tagName`)
+	if focused != "run-T1" {
+		t.Errorf("the focus is on %s, want run-T1", focused)
+	}
+}
+
 func TestMarkupStaysText(t *testing.T) {
 	const markup = `<img src=x onerror="window.ran=1"><b>bold`
 	p, w := newBrowser(t), newWorld(t)

@@ -9,7 +9,9 @@ import {button, h, openDialog} from './dom.js';
  */
 export function bindKeys(actions, signal) {
   document.addEventListener('keydown', event => {
-    const typing = event.target instanceof Element && event.target.matches('textarea, input:not([type=checkbox])');
+    // A closed dialog keeps the focus until the next frame.
+    document.querySelector('dialog:not([open])')?.remove();
+    const typing = document.activeElement?.matches('textarea, input:not([type=checkbox])');
     if (typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog[open]') || !Object.hasOwn(actions, event.key)) return;
     event.preventDefault();
     actions[event.key]();
