@@ -9,8 +9,9 @@ import (
 const pulse = 30 * time.Second
 
 // beat prints a line now and then until stop is called, unless a terminal shows the progress.
+// A fixed clock silences it too: what a scenario prints must not depend on the computer's speed.
 func (c *console) beat() (stop func()) {
-	if c.Progress != nil {
+	if c.Progress != nil || c.Getenv("MACHINE_NOW") != "" {
 		return func() {}
 	}
 	start, ticker, done := time.Now(), time.NewTicker(pulse), make(chan struct{})
