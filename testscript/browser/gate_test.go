@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
@@ -148,6 +149,28 @@ func TestStaleGate(t *testing.T) {
 	p.click("dialog button", "Approve")
 	p.see("dialog .notice.bad", "changed: extra")
 	w.wantState("T1", "landing")
+}
+
+// Until the run is shown afresh, what is left of the old gate can only give a stale decision.
+func TestOldGateTakesNoInput(t *testing.T) {
+	w, p := atGate(t, "")
+	w.sh("cd ../shop.worktrees/T1; machine step rework; echo Unread >>guide.md; machine step green")
+	p.see(".moved", "has moved on")
+	until[bool](p, `(send => {
+		const held = new Promise(resolve => window.release = resolve);
+		window.fetch = (...request) => held.then(() => send(...request));
+		return true;
+	})(fetch)`)
+	p.click(".moved button", "Show it as it is now")
+	p.press("a")
+	at := until[[2]float64](p, "(box => [box.x + 9, box.y + 9])("+finding(".decision-bar button", "Approve")+".getBoundingClientRect())")
+	p.do(chromedp.MouseClickXY(at[0], at[1]))
+	p.seeNo("dialog", "")
+
+	until[bool](p, "release(), true")
+	p.click(".decision-bar button", "Approve")
+	p.click("dialog button", "Approve")
+	p.see(".notice.good", "Approved")
 }
 
 func TestKeyboardAlone(t *testing.T) {

@@ -89,19 +89,25 @@ export function runView(session, id, tab, signal) {
     const files = run.has_change && filesView(run, drafts, Boolean(gate && reasonField(gate)), signal);
     if (!gate) return [files || empty('No files to compare', 'This run has no checkout.')];
     return [gateView(run, gate), files, decisionBar(session, run, gate, drafts, signal, {
-      async done(deed, says) {
-        [outcome, tab] = [decided(says, deed, id), ''];
+      done(deed, says) {
+        tab = '';
         history.replaceState(null, '', `#/run/${id}`);
-        await load();
-        scrollTo(0, 0);
+        reload(decided(says, deed, id));
       },
       reload,
     })];
   }
 
-  async function reload() {
-    outcome = undefined;
+  /**
+   * The old gate takes no input meanwhile: a decision begun there would be stale.
+   * @param {HTMLElement} [said]
+   */
+  async function reload(said) {
+    outcome = said;
+    drawn.abort();
+    page.inert = true;
     await load();
+    page.inert = false;
     scrollTo(0, 0);
   }
 
@@ -114,7 +120,7 @@ export function runView(session, id, tab, signal) {
       await load();
       keepUp();
     } else if (behind) {
-      fill(moved, notice('info', h('p', '', 'This run has moved on since it was shown here. ', standing(row)), button('Show it as it is now', reload)));
+      fill(moved, notice('info', h('p', '', 'This run has moved on since it was shown here. ', standing(row)), button('Show it as it is now', () => reload())));
     }
   }
 
