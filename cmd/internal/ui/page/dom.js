@@ -99,7 +99,13 @@ export function empty(title, ...children) {
  * @param {(Child | Child[])[]} children
  */
 export function openDialog(title, ...children) {
-  const dialog = h('dialog', {ariaLabel: title, onclose: () => dialog.remove()}, h('h2', '', title), ...children);
+  const dialog = h('dialog', {
+    ariaLabel: title,
+    onclose: () => dialog.remove(),
+    onkeydown() {
+      if (!dialog.open) dialog.remove(); // it keeps the focus until onclose, a frame later
+    },
+  }, h('h2', '', title), ...children);
   document.body.append(dialog);
   dialog.showModal();
   return dialog;

@@ -9,8 +9,6 @@ import {button, h, openDialog} from './dom.js';
  */
 export function bindKeys(actions, signal) {
   document.addEventListener('keydown', event => {
-    // A closed dialog keeps the focus until the next frame.
-    document.querySelector('dialog:not([open])')?.remove();
     const typing = document.activeElement?.matches('textarea, input:not([type=checkbox])');
     if (typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog[open]') || !Object.hasOwn(actions, event.key)) return;
     event.preventDefault();
