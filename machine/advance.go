@@ -89,6 +89,9 @@ func (a *advance) proceed(ctx context.Context) error {
 		var in Input
 		switch {
 		case a.Phase == Running:
+			if err := a.announce(ctx, a.last.Effect); err != nil {
+				return err
+			}
 			crashPoint("before effect", a.last.Effect.Key)
 			in = a.perform(ctx, a.last.Effect)
 			crashPoint("after effect", a.last.Effect.Key)
@@ -112,6 +115,17 @@ func (a *advance) proceed(ctx context.Context) error {
 		}
 	}
 	return core.Errorf(Fault, "", "state %s seems to be in a loop: %d effects have run with no pause; `machine step %s` runs as many again", a.Node.State, maxEffects, a.Run)
+}
+
+// announce lets the host keep the intent of an effect that must not be repeated, in case this store is lost.
+func (a *advance) announce(ctx context.Context, intent *Intent) error {
+	if !intent.Once || a.opts.BeforeOnce == nil {
+		return nil
+	}
+	if err := a.opts.BeforeOnce(ctx, a.Runtime, a.Run); err != nil {
+		return fmt.Errorf("effect %s has not run: %w", intent.Name, err)
+	}
+	return nil
 }
 
 // perform runs an effect, and gives its result.

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/machine/machine/machine/internal/store"
 	"github.com/machine/machine/spec"
@@ -17,6 +18,23 @@ func (r *Runtime) Load(src spec.Source) (*spec.Spec, error) {
 		return spec.Restore(src, row.Compiled)
 	}
 	return r.opts.Effects.Load(src)
+}
+
+// Reload is [Runtime.Load] for a source that a run of another store has pinned, and which a new run might be refused.
+func (r *Runtime) Reload(src spec.Source) (*spec.Spec, error) {
+	hash := src.Hash()
+	if sp := r.specs[hash]; sp != nil {
+		return sp, nil
+	}
+	sp, err := r.Load(src)
+	if err != nil {
+		if sp, err = r.opts.Effects.Reload(src); err != nil {
+			return nil, err
+		}
+		r.unchecked = append(r.unchecked, hash)
+	}
+	r.specs[hash] = sp
+	return sp, nil
 }
 
 // Pinned returns a spec that a run has pinned, by its hash.
@@ -45,6 +63,9 @@ func (r *Runtime) Pinned(hash string) (*spec.Spec, error) {
 
 func (r *Runtime) pin(hash string, sp *spec.Spec) error {
 	compiler := r.opts.Effects.Compiler()
+	if slices.Contains(r.unchecked, hash) {
+		compiler = "unchecked" // so that Load checks it
+	}
 	if stored, err := r.store.Compiler(hash); err != nil || stored == compiler {
 		return err
 	}

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"time"
@@ -36,13 +37,13 @@ func (r *Runtime) Damaged(run string) bool {
 	return err != nil || r.checkJournal(s) != nil
 }
 
-// Prune removes a finished or damaged run, with its journal and its folder.
+// Prune removes a run that is finished, damaged or away, with its journal and its folder.
 func (r *Runtime) Prune(ctx context.Context, run string) error {
 	row, err := r.store.Run(run)
 	if err != nil || row == nil {
 		return err
 	}
-	if Phase(row.Phase) != Final && !r.Damaged(run) {
+	if Phase(row.Phase) != Final && !r.Damaged(run) && r.away(run) == "" {
 		return core.Errorf(Refused, "", "run %s has not ended", run)
 	}
 	lock, err := r.lock(ctx, run)
@@ -62,7 +63,7 @@ func (r *Runtime) remove(run string) error {
 	if err := r.store.Write(func() error { return r.store.Delete(run) }); err != nil {
 		return err
 	}
-	return r.locks.Remove(run)
+	return cmp.Or(r.SetAway(run, ""), r.locks.Remove(run))
 }
 
 // Compact drops the specs that no run needs, and gives free space back to the disk.

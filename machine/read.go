@@ -29,7 +29,7 @@ func (r *Runtime) report(s Snapshot) (report Report, err error) {
 		}
 		s.Phase = Interrupted
 	}
-	report.Snapshot, report.MovedFrom = s, r.formerHome(s)
+	report.Snapshot, report.MovedFrom, report.Away = s, r.formerHome(s), r.away(s.Run)
 	if s.Site == (Site{}) && s.Phase != Final {
 		report.Stranded = r.checkAtHome(s, r.home())
 	}

@@ -33,6 +33,8 @@ type Options struct {
 	Notify func(ctx context.Context, line string, at Snapshot)
 	// Queued, if set, is told when a run has its place in the queue for a turn, and which runs are in front.
 	Queued func(run string, ahead []string)
+	// BeforeOnce, if set, is called when the intent of an effect marked once is stored. An error keeps the effect from running.
+	BeforeOnce func(ctx context.Context, r *Runtime, run string) error
 }
 
 // A Runtime steps the runs of one store. It is not safe for concurrent use,
@@ -45,6 +47,8 @@ type Runtime struct {
 	specs  map[string]*spec.Spec // by hash
 	depth  int                   // of effects that step other runs
 	queues map[string]bool       // in which the command in hand has a place
+
+	unchecked []string // the specs that were loaded only as pinned ones are
 }
 
 // Open prepares to use the store of p. Nothing is created until a run is.
@@ -90,6 +94,7 @@ type Report struct {
 	Outdated   bool   // the spec has changed since the run pinned it; only Status looks
 	MovedFrom  string // where the repository was, if the run has yet to follow it
 	Stranded   error  // why the run cannot follow its repository, and so may have no effect here
+	Away       string // the remote that the run has been handed to; it takes no step here
 	Says       []string
 	WaitingFor []string // the runs that an awaiting run waits for
 	Ended      []string // those of them that have ended, if that is enough and the run has yet to go on

@@ -33,6 +33,9 @@ func (r *Runtime) Send(ctx context.Context, c Command) (Report, error) {
 
 // Try reports whether s would turn in down, even if it were signed. It changes nothing.
 func (r *Runtime) Try(s Snapshot, in Input) error {
+	if err := r.checkHere(s.Run); err != nil {
+		return err
+	}
 	sp, err := r.Pinned(s.Spec)
 	if err != nil {
 		return err
@@ -59,6 +62,11 @@ func (r *Runtime) send(ctx context.Context, c Command, sp *spec.Spec) (Report, e
 	}
 	lock, err := r.lock(ctx, c.Run)
 	if err != nil {
+		report, _ := r.Status(c.Run)
+		return report, err
+	}
+	if err := r.checkHere(c.Run); err != nil {
+		lock.Close()
 		report, _ := r.Status(c.Run)
 		return report, err
 	}

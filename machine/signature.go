@@ -56,18 +56,24 @@ func (a *advance) sign(ctx context.Context, c Command, sp *spec.Spec) (Input, er
 	if len(approvers) == 0 {
 		return in, core.Errorf(Invalid, "leave out --key, or add approvers to the spec and migrate", "the spec of run %s has no approvers, so no key counts", a.Run)
 	}
-	if _, err := core.DryRun(sp, a.Snapshot, in); err != nil {
+	return Sign(ctx, approvers, sp, a.Snapshot, in, c.Sign)
+}
+
+// Sign gives in with the signature that [Verify] accepts. It asks signer only about a decision that s can take.
+// With no signer it finds out just that.
+func Sign(ctx context.Context, approvers []string, sp *spec.Spec, s Snapshot, in Input, signer Signer) (Input, error) {
+	if _, err := core.DryRun(sp, s, in); err != nil || signer == nil {
 		return in, err
 	}
-	message, err := core.Statement(sp, a.Snapshot, in)
+	message, err := core.Statement(sp, s, in)
 	if err != nil {
 		return in, err
 	}
 	in.Signature = &Signature{}
-	if in.Signature.Text, err = c.Sign(ctx, message); err != nil {
+	if in.Signature.Text, err = signer(ctx, message); err != nil {
 		return in, err
 	}
-	signers, err := Verify(ctx, approvers, sp, a.Snapshot, in)
+	signers, err := Verify(ctx, approvers, sp, s, in)
 	if err == nil {
 		in.Signature.Signer = signers[0]
 	}

@@ -32,5 +32,8 @@ func CheckHistory(sp *spec.Spec, s Snapshot, entries []Entry) error {
 // HashEntry gives the hash of an encoded entry, which the next one holds as Prev.
 func HashEntry(encoded []byte) string { return core.HashEntry(encoded) }
 
+// CheckID refuses what cannot name a run.
+func CheckID(id string) error { return core.CheckID(id) }
+
 // CodeOf classifies any error of this module.
 func CodeOf(err error) Code { return core.CodeOf(err) }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/machine/machine/cmd/internal/app"
+	"github.com/machine/machine/cmd/internal/argv"
 	"github.com/machine/machine/cmd/internal/view"
 	"github.com/machine/machine/cmd/internal/watchdog"
 	"github.com/machine/machine/machine"
@@ -13,8 +14,9 @@ import (
 // A decision is what approve and reject have in common.
 type decision struct {
 	ID string `arg:"" optional:"" name:"run" help:"The run's id. In its worktree, it can be left out."`
-	payload
+	argv.Payload
 	authority
+	Remote bool `help:"Sign for a run that has been pushed, without taking it. Its next holder carries the decision out."`
 }
 
 type approveCmd struct{ decision }
@@ -39,8 +41,8 @@ func (cmd approveCmd) Run(c *console) error {
 	}
 	if len(runs) == 1 {
 		return cmd.decide(c, machine.Approve)
-	} else if cmd.Seq != nil {
-		return app.Invalid("--seq is about one run")
+	} else if cmd.Seq != nil || cmd.Remote {
+		return app.Invalid("--seq and --remote are about one run")
 	}
 	return cmd.approveAll(c, runs)
 }
@@ -49,7 +51,7 @@ func (cmd approveCmd) Run(c *console) error {
 func (cmd approveCmd) approveAll(c *console, runs []string) error {
 	// The limit on memory is for one run's evaluation, not for all that wait here.
 	defer watchdog.Isolate()()
-	data, err := cmd.read(c)
+	data, err := cmd.Read(c.stdin)
 	decisions := make([]*app.Decision, len(runs))
 	for i := 0; i < len(runs) && err == nil; i++ {
 		decisions[i], err = c.Prepare(runs[i], machine.Approve, data)
@@ -83,9 +85,12 @@ func (d decision) decide(c *console, kind machine.InputKind) (err error) {
 	if d.ID, d.Pairs, err = c.Address(given(d.Pairs, d.ID), false); err != nil {
 		return err
 	}
-	data, err := d.read(c)
+	data, err := d.Read(c.stdin)
 	if err != nil {
 		return err
+	}
+	if d.Remote {
+		return c.show(c.DecideRemote(c.ctx, d.ID, kind, data, d.of(c)))
 	}
 	prepared, err := c.Prepare(d.ID, kind, data)
 	return d.take(c, prepared, err)

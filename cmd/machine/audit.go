@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/machine/machine/cmd/internal/app"
+	"github.com/machine/machine/cmd/internal/argv"
 	"github.com/machine/machine/effects/audit"
 )
 
@@ -43,7 +44,7 @@ func (cmd auditCmd) Run(c *console) error {
 	} else if cmd.File == "" {
 		return app.Invalid("name a record's file, or give --range")
 	}
-	record, err := c.openInput(cmd.File)
+	record, err := argv.OpenInput(cmd.File, c.stdin)
 	if err != nil {
 		return err
 	}

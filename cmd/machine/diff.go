@@ -10,6 +10,7 @@ type diffCmd struct {
 	ID          string `arg:"" optional:"" name:"run" help:"The run's id. In its worktree, it can be left out."`
 	Stat        bool   `help:"Show only the files, and how much each has changed."`
 	SinceReview bool   `help:"Show only what has changed since the last rejection."`
+	Remote      bool   `help:"Show the change as it was pushed, without taking the run."`
 }
 
 func (diffCmd) Help() string {
@@ -25,7 +26,11 @@ func (cmd diffCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	diff, err := c.Diff(c.ctx, run, cmd.SinceReview)
+	find := c.Diff
+	if cmd.Remote {
+		find = c.RemoteDiff
+	}
+	diff, err := find(c.ctx, run, cmd.SinceReview)
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/machine/machine/cmd/internal/app"
+	"github.com/machine/machine/cmd/internal/argv"
 	"github.com/machine/machine/cmd/internal/harness"
 	"github.com/machine/machine/cmd/internal/watchdog"
 	"github.com/machine/machine/effects"
@@ -37,6 +38,8 @@ type cli struct {
 	Reject  rejectCmd  `cmd:"" group:"Runs" help:"Turn a run back at its gate."`
 	UI      uiCmd      `cmd:"" group:"Runs" help:"Review and decide in a browser."`
 	Drive   driveCmd   `cmd:"" group:"Runs" help:"Hand each stage to a worker command until a gate or the end."`
+	Push    pushCmd    `cmd:"" group:"Runs" help:"Hand a run to the remote, with its uncommitted work."`
+	Pull    pullCmd    `cmd:"" group:"Runs" help:"Take a run from the remote into this clone."`
 	Log     logCmd     `cmd:"" group:"Runs" help:"Tell what has happened to a run."`
 	Return  returnCmd  `cmd:"" group:"Runs" help:"Print a finished run's return block, or check one."`
 	Audit   auditCmd   `cmd:"" group:"Runs" help:"Check an exported record against a trusted commit."`
@@ -132,7 +135,7 @@ func (c *console) dispatch(args []string) error {
 	}
 	var line cli
 	parser := newParser(&line, c.stdout, c.stderr, args...)
-	command, err := parser.Parse(flagsFirst(parser.Model.Node, args))
+	command, err := parser.Parse(argv.FlagsFirst(parser.Model.Node, args))
 	if err != nil {
 		return &machine.Error{Code: machine.Invalid, Message: err.Error(), Hint: usageHint(err)}
 	}

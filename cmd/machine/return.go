@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/machine/machine/cmd/internal/app"
+	"github.com/machine/machine/cmd/internal/argv"
 	"github.com/machine/machine/cmd/internal/view"
 )
 
@@ -33,7 +34,7 @@ func (cmd returnCmd) Run(c *console) error {
 		}
 		return c.show(result, err)
 	}
-	reply, err := c.readInput(cmd.Check)
+	reply, err := argv.ReadInput(cmd.Check, c.stdin)
 	if err != nil {
 		return err
 	}

@@ -1,8 +1,10 @@
 package main
 
+import "github.com/machine/machine/cmd/internal/argv"
+
 type startCmd struct {
 	Lifecycle string `arg:"" help:"A name in .machine/, a built-in, or a path."`
-	payload
+	argv.Payload
 	ID string `placeholder:"RUN" help:"The run's id. Default: the lifecycle's name and a number."`
 }
 
@@ -16,7 +18,7 @@ Example:
 }
 
 func (cmd startCmd) Run(c *console) error {
-	data, err := cmd.read(c)
+	data, err := cmd.Read(c.stdin)
 	if err != nil {
 		return err
 	}

@@ -3,13 +3,14 @@ package main
 import (
 	"fmt"
 
+	"github.com/machine/machine/cmd/internal/argv"
 	"github.com/machine/machine/machine"
 )
 
 type stepCmd struct {
 	ID    string `arg:"" optional:"" name:"run" help:"The run's id. In its worktree, it can be left out."`
 	Event string `arg:"" optional:"" help:"The event. Without one, resume an interrupted or awaiting run."`
-	payload
+	argv.Payload
 	Seq *int `placeholder:"N" help:"Step only if the run is still at this seq."`
 }
 
@@ -30,7 +31,7 @@ func (cmd stepCmd) Run(c *console) error {
 	if cmd.Pairs = words; len(words) > 0 {
 		event, cmd.Pairs = words[0], words[1:]
 	}
-	data, err := cmd.read(c)
+	data, err := cmd.Read(c.stdin)
 	if err != nil {
 		return err
 	}

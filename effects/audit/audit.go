@@ -95,6 +95,7 @@ type auditor struct {
 	scratch string
 	folders map[[2]string]string  // that hold a spec's files, by commit and address
 	specs   map[string]*spec.Spec // by hash
+	reload  func(spec.Source) (*spec.Spec, error)
 }
 
 // Check audits a record. What is wrong with it is a [Finding].
@@ -131,7 +132,7 @@ func newAuditor(ctx context.Context, scratch string, opts Options) (*auditor, er
 	if len(opts.Trust) == 0 {
 		opts.Trust = []string{"HEAD"}
 	}
-	a := &auditor{Options: opts, repo: repo, scratch: scratch, folders: map[[2]string]string{}, specs: map[string]*spec.Spec{}}
+	a := &auditor{Options: opts, repo: repo, scratch: scratch, folders: map[[2]string]string{}, specs: map[string]*spec.Spec{}, reload: opts.Effects.Reload}
 	for _, rev := range opts.Trust {
 		commit, err := repo.MustCommit(ctx, rev)
 		if err != nil {
@@ -143,8 +144,12 @@ func newAuditor(ctx context.Context, scratch string, opts Options) (*auditor, er
 }
 
 func (a *auditor) check(ctx context.Context, rec *Record) (*Report, error) {
-	report, err := a.replay(ctx, rec)
-	if err == nil && a.Commit != "" {
+	r, err := a.replay(ctx, rec)
+	if err != nil {
+		return nil, err
+	}
+	report := &r.report
+	if a.Commit != "" {
 		err = a.checkCommit(ctx, rec, report)
 	}
 	if err == nil {

@@ -66,7 +66,7 @@ type replay struct {
 const anyGate = ""
 
 // replay takes every decision of the record again, and checks its specs and signatures.
-func (a *auditor) replay(ctx context.Context, rec *Record) (*Report, error) {
+func (a *auditor) replay(ctx context.Context, rec *Record) (*replay, error) {
 	entries, err := chain(rec)
 	if err != nil {
 		return nil, err
@@ -99,7 +99,7 @@ func (a *auditor) replay(ctx context.Context, rec *Record) (*Report, error) {
 		return nil, findingf(r.unsigned, "", "it is not signed, and %s has approvers", a.Trust[0])
 	}
 	r.report.Lifecycle, r.report.State, r.report.Phase = r.run.Lifecycle, r.run.Node.State, r.run.Phase
-	return &r.report, nil
+	return r, nil
 }
 
 func (r *replay) step(ctx context.Context, e machine.Entry) error {

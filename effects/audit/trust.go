@@ -127,7 +127,7 @@ func (r *replay) mismatch(pin machine.Entry, trusted spec.Source) Finding {
 func (a *auditor) load(src spec.Source) (*spec.Spec, error) {
 	hash := src.Hash()
 	if a.specs[hash] == nil {
-		sp, err := a.Effects.Reload(src)
+		sp, err := a.reload(src)
 		if err != nil {
 			return nil, err
 		}

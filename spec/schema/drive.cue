@@ -16,6 +16,8 @@ import "time"
 	timeout?: "" | time.Duration
 	// An event that is sent before the first turn and after each, where it is accepted.
 	recheck?: string
+	// The event that ends a run when it is cancelled in a fleet.
+	cancel?: string
 	constraints?: [string]: #Constraint
 	// The line printed after each turn, and those printed at the end. Both may read drive.out.
 	ran?: string

@@ -29,7 +29,7 @@ package schema
 	approvers?: string | [...string]
 	drive?: #Drive
 	hooks?: #Hooks
-	// Where the work is, for `machine diff`.
+	// Where the work is, for `machine diff` and `machine push`.
 	change?: #Work
 	// A shell line that is run when a run reaches a gate, or "".
 	notify?: string
@@ -47,6 +47,10 @@ package schema
 	tests?: {#Files, any?: [...#Files]}
 	// The work as a person last rejected it.
 	reviewed?: {base!: string, tree!: string}
+	// The checkout that goes with the run to another clone, or "" for none. Default: dir.
+	checkout?: string
+	// A shell line that prepares it there, since ignored files stay behind.
+	setup?: string
 }
 
 #Files: {globs?: [...string], except?: [...string]}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/machine/machine/cmd/internal/caller"
 	"github.com/machine/machine/effects"
+	"github.com/machine/machine/effects/travel"
 	"github.com/machine/machine/machine"
 	"github.com/machine/machine/spec"
 )
@@ -99,7 +100,7 @@ func (a App) open(place machine.Place, conversation string) (*machine.Runtime, e
 	}
 	opts := machine.Options{
 		Handlers: effects.Handlers(), Now: now, Caller: conversation, CallerVariables: caller.Variables(),
-		Progress: a.Progress, Kept: a.Stored, Notify: a.notify, Queued: a.Queued,
+		Progress: a.Progress, Kept: a.Stored, Notify: a.notify, Queued: a.Queued, BeforeOnce: travel.Checkpoint,
 	}
 	if file := a.Getenv("MACHINE_TRACE"); file != "" {
 		opts.Trace = func(lifecycle, branch string) { trace(a.path(file), lifecycle, branch) }

@@ -46,10 +46,14 @@ func (a App) change(run string, seq *int, sinceReview bool) (spec.Change, error)
 		} else if !hasCheckout(change) {
 			return none, Invalid("run %s has no checkout to compare: it %s", run, report.Situation())
 		} else if sinceReview && change.Reviewed.Tree == "" {
-			return none, Invalid("no work of run %s has been rejected, so there is no review to start from", run)
+			return none, unreviewed(run)
 		}
 		return change, nil
 	})
+}
+
+func unreviewed(run string) error {
+	return Invalid("no work of run %s has been rejected, so there is no review to start from", run)
 }
 
 func hasCheckout(change spec.Change) bool {
@@ -64,6 +68,10 @@ func changeOf(r *machine.Runtime, report machine.Report, entries []machine.Entry
 	if err != nil {
 		return change, err
 	}
+	return changeUnder(sp, report, entries)
+}
+
+func changeUnder(sp *spec.Spec, report machine.Report, entries []machine.Entry) (change spec.Change, err error) {
 	declared, err := sp.Change(report.Facts())
 	if declared != nil {
 		change = *declared

@@ -8,6 +8,7 @@ import (
 
 	"github.com/machine/machine/cmd/internal/view"
 	"github.com/machine/machine/effects"
+	"github.com/machine/machine/effects/travel"
 	"github.com/machine/machine/machine"
 )
 
@@ -54,6 +55,10 @@ func (p Pruning) take(ctx context.Context, r *machine.Runtime, id string, out *v
 		out.Kept = append(out.Kept, view.KeptRun{Run: id, Saved: remains.Saved})
 		return nil
 	}
+	if err := p.takeRef(ctx, r, id); err != nil { // the run stays, so that the next prune tries again
+		out.Kept = append(out.Kept, view.KeptRun{Run: id, Saved: []string{}, Problem: err.Error()})
+		return nil
+	}
 	if out.Pruned = append(out.Pruned, id); p.DryRun {
 		return nil
 	}
@@ -63,15 +68,72 @@ func (p Pruning) take(ctx context.Context, r *machine.Runtime, id string, out *v
 	return r.Prune(ctx, id)
 }
 
+// takeRef removes the remote's copy of a run that has ended here, unless someone else has gone on with that.
+func (p Pruning) takeRef(ctx context.Context, r *machine.Runtime, id string) error {
+	report, _ := r.Status(id) // a damaged run leaves its ref
+	if report.Phase != machine.Final || p.DryRun {
+		return nil
+	}
+	t, ours, err := travel.Held(ctx, r, id)
+	if err != nil || ours == nil {
+		return err
+	}
+	now, err := t.Find(ctx, id)
+	if err != nil || now == nil || now.Commit != ours.Commit && now.Head != ours.Head {
+		return err
+	} else if now.Commit != ours.Commit && now.Phase != machine.Final {
+		return nil
+	}
+	return t.Remove(ctx, now)
+}
+
+// PruneRemote removes the refs of runs that have ended on the remote.
+func (a App) PruneRemote(ctx context.Context, p Pruning) (*view.Pruned, error) {
+	return WithRemote(ctx, a, func(t *travel.Remote) (*view.Pruned, error) {
+		parcels, _, err := t.List(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for _, id := range p.Runs {
+			if i := slices.IndexFunc(parcels, func(o *travel.Parcel) bool { return o.Run == id }); i < 0 {
+				return nil, Invalid("%s has no run %s", t.Name, id)
+			} else if parcels[i].Phase != machine.Final {
+				return nil, refused("`machine pull "+id+"` takes it, to end it here", "run %s has not ended on %s", id, t.Name)
+			}
+		}
+		now, _ := a.Clock() // opening the store has tried it
+		out := &view.Pruned{Pruned: []string{}, Kept: []view.KeptRun{}, DryRun: p.DryRun}
+		for _, parcel := range parcels {
+			old := len(p.Runs) == 0 && (p.Age == 0 || now().Sub(parcel.Updated) >= p.Age)
+			if parcel.Phase != machine.Final || !old && !slices.Contains(p.Runs, parcel.Run) {
+				continue
+			}
+			if has, err := t.HasFiles(ctx, parcel); err != nil {
+				return out, err
+			} else if has && !p.Saved {
+				out.Kept = append(out.Kept, view.KeptRun{Run: parcel.Run, Saved: []string{"the files of its checkout, which `machine pull " + parcel.Run + "` brings"}})
+				continue
+			}
+			if !p.DryRun {
+				if err := t.Remove(ctx, parcel); err != nil {
+					return out, err
+				}
+			}
+			out.Pruned = append(out.Pruned, parcel.Run)
+		}
+		return out, nil
+	})
+}
+
 func (p Pruning) choose(r *machine.Runtime) ([]string, error) {
 	if len(p.Runs) == 0 {
 		return r.Prunable(p.Age)
 	}
 	ended, err := r.Prunable(0)
 	for _, id := range p.Runs {
-		if _, unknown := r.Status(id); machine.CodeOf(unknown) == machine.Invalid {
+		if report, unknown := r.Status(id); machine.CodeOf(unknown) == machine.Invalid {
 			return nil, unknown
-		} else if err == nil && !slices.Contains(ended, id) && !r.Damaged(id) {
+		} else if err == nil && !slices.Contains(ended, id) && !r.Damaged(id) && report.Away == "" {
 			return nil, refused("`machine status "+id+"` shows the ways on", "run %s, or the run that started it, has not ended", id)
 		}
 	}

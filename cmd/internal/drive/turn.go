@@ -24,6 +24,8 @@ func (d *driver) next(ctx context.Context, lock *os.File) (err error) {
 		return errors.New("drive was interrupted")
 	case d.Phase == machine.Final:
 		d.stop(Final, "run %s has ended", d.Run)
+	case d.Away != "":
+		d.stop(Held, "run %s has been handed to %s", d.Run, d.Away)
 	case d.Stranded != nil:
 		err = d.Stranded
 	case d.MovedFrom != "": // or a worker would start in the old place

@@ -147,7 +147,9 @@ func (k *hook) list(r *repo, f machine.Filter) []*run {
 	}
 	var list []*run
 	for _, report := range reports {
-		list = append(list, k.newRun(r, report))
+		if report.Away == "" { // one that is away asks nothing of an agent here
+			list = append(list, k.newRun(r, report))
+		}
 	}
 	return list
 }

@@ -48,6 +48,8 @@ func (r Run) tray() tray {
 func (r Run) obstacle() string {
 	step := "`machine step " + r.Run + "`"
 	switch {
+	case r.Away != "":
+		return ""
 	case r.Stranded != nil:
 		return firstLine(r.Stranded.Message)
 	case r.MovedFrom != "":
@@ -102,6 +104,8 @@ func (l Runs) Text() string {
 		}
 		if out.add("%s", strings.TrimRight(row, " ")); r.tray() == stuck {
 			out.add("    %s", r.obstacle())
+		} else if isAway(r.report) {
+			out.add("    handed to %s; `machine pull %s` takes it back", r.Away, r.Run)
 		} else if len(r.WaitingFor) > 0 {
 			out.add("    waiting for: %s", OneLine(strings.Join(r.WaitingFor, ", ")))
 		}

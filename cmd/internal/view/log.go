@@ -78,13 +78,19 @@ type Pruned struct {
 type KeptRun struct {
 	Run   string   `json:"run"`
 	Saved []string `json:"saved"`
+	// Problem is why its ref on the remote could not be removed.
+	Problem string `json:"problem,omitempty"`
 }
 
 // Text ends with the runs that go.
 func (p Pruned) Text() string {
 	var out lines
 	for _, k := range p.Kept {
-		out.add("kept %s, which holds saved work (--saved deletes it): %s", k.Run, strings.Join(k.Saved, ", "))
+		if k.Problem != "" {
+			out.add("kept %s, until its ref on the remote can go too: %s", k.Run, OneLine(k.Problem))
+		} else {
+			out.add("kept %s, which holds saved work (--saved deletes it): %s", k.Run, strings.Join(k.Saved, ", "))
+		}
 	}
 	verb := "pruned"
 	if p.DryRun {

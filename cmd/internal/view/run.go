@@ -33,6 +33,7 @@ type Run struct {
 	Outdated   bool            `json:"spec_changed,omitempty"`
 	MovedFrom  string          `json:"moved_from,omitempty"` // where the repository was
 	Stranded   *Failure        `json:"stranded,omitempty"`   // why the run cannot follow it
+	Away       string          `json:"away,omitempty"`       // the remote that it has been handed to
 	Next       []machine.Next  `json:"next"`
 	Summary    json.RawMessage `json:"summary"`
 	Returns    json.RawMessage `json:"returns,omitempty"`
@@ -48,7 +49,7 @@ func NewRun(r machine.Report, err error) Run {
 	j := Run{Run: r.Run, Lifecycle: r.Lifecycle, State: r.Node.State, Phase: r.Phase, Seq: r.Seq, Parent: r.Parent, Owner: r.Owner,
 		Instruct: cmp.Or(r.View.Instruct, r.View.Ask), Scope: r.View.Scope, Says: r.Says, Refusal: r.Refusal, Stopped: stopped(r),
 		Warning: r.View.Warning, Outdated: r.Outdated, Next: Applicable(r), Summary: r.View.Summary, Returns: r.View.Returns, Error: FailureOf(err),
-		MovedFrom: r.MovedFrom, Stranded: FailureOf(r.Stranded), report: r}
+		MovedFrom: r.MovedFrom, Stranded: FailureOf(r.Stranded), Away: r.Away, report: r}
 	if j.Summary == nil {
 		j.Summary = json.RawMessage("{}")
 	}
@@ -63,6 +64,9 @@ const inapplicable = "inapplicable"
 
 // Applicable lists the commands that may follow, without those that the summary rules out.
 func Applicable(r machine.Report) []machine.Next {
+	if isAway(r) {
+		return []machine.Next{{Command: "machine pull " + r.Run, Doc: "take it back"}}
+	}
 	var events []string
 	if summary, err := data.Parse(r.View.Summary); err == nil && json.Unmarshal(summary.Get(inapplicable), &events) != nil {
 		events = nil
@@ -89,7 +93,11 @@ func (r Run) Offers() []machine.Offer { return r.report.Offers }
 func (r Run) Snapshot() machine.Snapshot { return r.report.Snapshot }
 
 // NeedsPerson reports whether the run waits for a decision.
-func (r Run) NeedsPerson() bool { return r.Phase == machine.AtGate || r.report.NeedsConsent() }
+func (r Run) NeedsPerson() bool {
+	return r.Away == "" && (r.Phase == machine.AtGate || r.report.NeedsConsent())
+}
+
+func isAway(r machine.Report) bool { return r.Away != "" && r.Phase != machine.Final }
 
 // Heading is one line on where s is.
 func Heading(s machine.Snapshot) string {
@@ -128,9 +136,11 @@ func (r Run) Text() string {
 	return out.String()
 }
 
-// Displaced says that a run has not followed its repository, or is "".
+// Displaced says that a run has been handed over or has not followed its repository, or is "".
 func Displaced(r machine.Report) string {
-	if r.Stranded != nil {
+	if isAway(r) {
+		return fmt.Sprintf("This is the run as it was handed to %s. `machine status %s --remote` shows it as it is there.", r.Away, r.Run)
+	} else if r.Stranded != nil {
 		return strings.Join(FailureOf(r.Stranded).Lines(), "\n")
 	} else if r.MovedFrom != "" {
 		return fmt.Sprintf("The repository was in %s. Before you work, run `machine step %s`, which brings the run here.", r.MovedFrom, r.Run)
@@ -138,9 +148,9 @@ func Displaced(r machine.Report) string {
 	return ""
 }
 
-// PointsElsewhere reports whether the run's instruction could send a worker to where the repository was.
+// PointsElsewhere reports whether the run's instruction could send a worker to where the run no longer is.
 func PointsElsewhere(r machine.Report) bool {
-	return r.MovedFrom != "" || r.Stranded != nil && r.View.Scope != nil
+	return isAway(r) || r.MovedFrom != "" || r.Stranded != nil && r.View.Scope != nil
 }
 
 func (r Run) showsView() bool { return r.Error == nil || r.report.Changed }

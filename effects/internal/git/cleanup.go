@@ -106,7 +106,7 @@ func (r *Repo) saveWork(ctx context.Context, c Cleanup, tip string, work Fingerp
 		return err
 	}
 	if !work.Clean {
-		if tip, err = r.ownCommit(ctx, work.Tree, "Work discarded from "+c.Branch, tip, earlier); err != nil {
+		if tip, err = r.OwnCommit(ctx, work.Tree, "Work discarded from "+c.Branch, tip, earlier); err != nil {
 			return err
 		}
 	}

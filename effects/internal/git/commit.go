@@ -31,8 +31,8 @@ func (r *Repo) Signs(ctx context.Context) (bool, error) { return r.enabled(ctx, 
 
 const ownEmail = "machine@localhost"
 
-// ownCommit writes a commit that joins no branch, and so needs no identity of the user's.
-func (r *Repo) ownCommit(ctx context.Context, tree, message string, parents ...string) (string, error) {
+// OwnCommit writes a commit that joins no branch, and so needs no identity of the user's.
+func (r *Repo) OwnCommit(ctx context.Context, tree, message string, parents ...string) (string, error) {
 	return r.commitTree(ctx, call{
 		args: []string{"commit-tree", "--no-gpg-sign"},
 		env: []string{

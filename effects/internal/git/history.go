@@ -74,7 +74,7 @@ func (r *Repo) Pick(ctx context.Context, onto, from, to string) (tree string, co
 	// Before git 2.40, only a common parent can choose the base of a merge.
 	sides := []string{onto, to}
 	for i, side := range sides {
-		if sides[i], err = r.ownCommit(ctx, side+"^{tree}", "One side of a merge", from); err != nil {
+		if sides[i], err = r.OwnCommit(ctx, side+"^{tree}", "One side of a merge", from); err != nil {
 			return "", nil, err
 		}
 	}

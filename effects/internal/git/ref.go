@@ -127,9 +127,12 @@ func (r *Repo) Advance(ctx context.Context, base, head, branch string) (string, 
 	return shared, nil
 }
 
+// RunRefs is the folder of all runs' refs.
+const RunRefs = "refs/machine/"
+
 // RunRef names a ref that belongs to a run.
 func RunRef(run, kind, name string) string {
-	return "refs/machine/" + refComponent(run) + "/" + kind + "/" + refComponent(name)
+	return RunRefs + refComponent(run) + "/" + kind + "/" + refComponent(name)
 }
 
 // refComponent escapes what git does not allow between the slashes of a ref.
@@ -186,6 +189,6 @@ func (r *Repo) Drop(ctx context.Context, ref string) error {
 
 // RunRefs lists the refs that belong to a run.
 func (r *Repo) RunRefs(ctx context.Context, run string) ([]string, error) {
-	out, err := r.ask(ctx, "for-each-ref", "--format=%(refname)", "refs/machine/"+refComponent(run)+"/")
+	out, err := r.ask(ctx, "for-each-ref", "--format=%(refname)", RunRefs+refComponent(run)+"/")
 	return strings.Fields(out), err
 }

@@ -80,7 +80,12 @@ func (r Remote) FetchBranch(ctx context.Context, branch string) (string, error) 
 	if err := r.checkName(ctx, branch); err != nil {
 		return "", err
 	}
-	id, err := r.Fetch(ctx, heads+branch, r.Tracking(branch))
+	return r.FetchIfThere(ctx, heads+branch, r.Tracking(branch))
+}
+
+// FetchIfThere is Fetch, and returns "" if the remote has no such ref.
+func (r Remote) FetchIfThere(ctx context.Context, ref, local string) (string, error) {
+	id, err := r.Fetch(ctx, ref, local)
 	if err != nil && strings.Contains(err.Error(), "couldn't find remote ref") {
 		return "", nil
 	}
@@ -93,9 +98,19 @@ type Update struct{ Ref, From, To string }
 // BranchRef is the full name of a local branch, here or on a remote.
 func BranchRef(branch string) string { return heads + branch }
 
-// Push makes all of the updates or none. Where the remote cannot promise that, it makes them in order.
-// It does not run the pre-push hook.
+// Push is PushAll, but makes the updates in order where the remote cannot promise all or none.
 func (r Remote) Push(ctx context.Context, updates ...Update) error {
+	err := r.PushAll(ctx, updates...)
+	if err != nil && strings.Contains(err.Error(), "does not support --atomic") {
+		if err = r.Push(ctx, updates[0]); err == nil {
+			err = r.Push(ctx, updates[1:]...)
+		}
+	}
+	return err
+}
+
+// PushAll makes all of the updates or none. It does not run the pre-push hook.
+func (r Remote) PushAll(ctx context.Context, updates ...Update) error {
 	args := []string{"push", "--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"}
 	if len(updates) > 1 {
 		args = append(args, "--atomic")
@@ -106,10 +121,5 @@ func (r Remote) Push(ctx context.Context, updates ...Update) error {
 		specs = append(specs, u.To+":"+u.Ref)
 	}
 	_, err := r.talk(ctx, "push to", append(append(args, "--", r.Name), specs...)...)
-	if err != nil && strings.Contains(err.Error(), "does not support --atomic") {
-		if err = r.Push(ctx, updates[0]); err == nil {
-			err = r.Push(ctx, updates[1:]...)
-		}
-	}
 	return err
 }

@@ -50,7 +50,7 @@ func (r *Repo) throwawayCommit(ctx context.Context, rev string) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	return r.ownCommit(ctx, tree, "Tree under test", head)
+	return r.OwnCommit(ctx, tree, "Tree under test", head)
 }
 
 // RemoveThrowaway deletes a throwaway checkout and all that is in it.

@@ -44,6 +44,8 @@ type Input struct {
 	Renames []Rename `json:"renames,omitempty"`
 	// Inode is what a relocation gives the run's Site.
 	Inode uint64 `json:"inode,omitempty,string"`
+	// Unbegun says that a relocation comes before the effect that is due, which then runs in the new place.
+	Unbegun bool `json:"unbegun,omitempty"`
 
 	Signature *Signature `json:"signature,omitempty"` // of a person's decision
 }

@@ -90,9 +90,13 @@ func (t *stepper) relocate() error {
 	}
 	s.Renamed = slices.DeleteFunc(append(all, renames...), func(r Rename) bool { return r.From == r.To })
 	t.entry.Says = append(t.entry.Says, fmt.Sprintf("run %s now lives in %s, having come from %s", s.Run, renames[0].To, renames[0].From))
-	if s.Work == nil { // what it shows names the old place too
+	switch {
+	case s.Work == nil: // what it shows names the old place too
 		s.Work, s.Phase = &Work{Task: Arriving}, Running
-	} else {
+	case t.in.Unbegun && s.Phase == Running:
+		s.Work = t.renamed(s.Work, renames)
+		t.entry.Effect = s.Work.Intent
+	default:
 		s.Work, s.Phase = t.renamed(s.Work, renames), Interrupted
 	}
 	return nil

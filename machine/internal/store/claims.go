@@ -25,6 +25,13 @@ func (s *Store) Claims(pool string) (claims []Claim, err error) {
 	return claims, cmp.Or(err, s.explain(damaged))
 }
 
+// Pools names those in which a run has a claim or numbers.
+func (s *Store) Pools(run string) (pools []string, err error) {
+	err = s.query("SELECT pool FROM claims WHERE run = ?1 UNION SELECT pool FROM numbers WHERE run = ?1",
+		func(row *sqlite3.Stmt) { pools = append(pools, row.ColumnText(0)) }, run)
+	return pools, err
+}
+
 // PutClaim adds a claim, or changes it without losing its turn.
 func (s *Store) PutClaim(pool string, c Claim) error {
 	return s.exec("INSERT INTO claims VALUES (NULL, ?, ?, ?, ?) ON CONFLICT (pool, run) DO UPDATE SET paths = excluded.paths, held = excluded.held",

@@ -22,9 +22,7 @@ type Run struct {
 // Append adds the entry numbered r.Seq to a journal, and makes r the run's snapshot.
 func (s *Store) Append(r Run, entry []byte) error {
 	if r.Seq == 1 {
-		err := s.exec("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-			r.ID, r.Lifecycle, r.State, r.Phase, r.Parent, r.Owner, r.Spec, r.Started, r.Updated, r.Seq, r.Snapshot)
-		if errors.Is(err, sqlite3.CONSTRAINT) {
+		if err := s.insert(r); errors.Is(err, sqlite3.CONSTRAINT) {
 			return ErrExists
 		} else if err != nil {
 			return err
@@ -39,6 +37,23 @@ func (s *Store) Append(r Run, entry []byte) error {
 		}
 	}
 	return s.exec("INSERT INTO journal VALUES (?, ?, ?)", r.ID, r.Seq, entry)
+}
+
+// Replace makes r, with its whole journal, the run of that id.
+func (s *Store) Replace(r Run, journal []json.RawMessage) error {
+	err := s.Delete(r.ID)
+	if err == nil {
+		err = s.insert(r)
+	}
+	for i := 0; i < len(journal) && err == nil; i++ {
+		err = s.exec("INSERT INTO journal VALUES (?, ?, ?)", r.ID, i+1, []byte(journal[i]))
+	}
+	return err
+}
+
+func (s *Store) insert(r Run) error {
+	return s.exec("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		r.ID, r.Lifecycle, r.State, r.Phase, r.Parent, r.Owner, r.Spec, r.Started, r.Updated, r.Seq, r.Snapshot)
 }
 
 // Delete removes every trace of a run but the numbers that it drew from counters.

@@ -18,6 +18,8 @@ type Change struct {
 		Base string `json:"base"`
 		Tree string `json:"tree"`
 	} `json:"reviewed"`
+	Checkout *string `json:"checkout"`
+	Setup    string  `json:"setup"`
 }
 
 // Files are those that match a glob, and none of Except.

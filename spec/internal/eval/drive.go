@@ -17,6 +17,7 @@ type Drive struct {
 	Turns       int
 	Timeout     string
 	Recheck     string
+	Cancel      string
 	Constraints map[string]Constraint
 }
 
@@ -78,7 +79,7 @@ func driveFields[T any](s *Spec, f Facts, out DriveOut, names ...string) (result
 
 // Drive evaluates what the spec says about the next turn.
 func (s *Spec) Drive(f Facts, out DriveOut) (Drive, error) {
-	return driveFields[Drive](s, f, out, "stage", "workers", "dir", "hold", "turns", "timeout", "recheck", "constraints")
+	return driveFields[Drive](s, f, out, "stage", "workers", "dir", "hold", "turns", "timeout", "recheck", "cancel", "constraints")
 }
 
 // DriveRan evaluates the line about the turn that has just ended, if the spec has one.

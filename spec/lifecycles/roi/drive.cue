@@ -15,6 +15,7 @@ drive: {
 	workers: settings.workers
 	dir:     vars.root
 	recheck: "orientation_check"
+	cancel:  "mission_archive"
 	constraints: {
 		"drive only": stop: stage == "go"
 		strict: {event: "policy_strict", env: "ROI_STRICT_VERIFY"}

@@ -64,10 +64,13 @@ change: {
 	ignore: (parts.#Ignore & {"settings": settings, "vars": vars}).out
 	tests: (parts.#Classes & {job: _job, "vars": vars}).out.tests
 	if vars.reviewed != _|_ {reviewed: vars.reviewed}
+	checkout: [if vars.has_worktree && !(*vars.cleanup.branch_removed | false) {_worktree}, ""][0]
+	setup: _job.setup
 }
 
 drive: {
 	workers: settings.workers
+	cancel:  "abort"
 	let stages = {
 		for mode, m in settings.modes for s in m.stages {
 			"\(mode).\(s.name)": [if vars.between {m.stages[0].name}, s.name][0]

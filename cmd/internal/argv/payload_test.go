@@ -1,4 +1,4 @@
-package main
+package argv
 
 import (
 	"encoding/json"
@@ -13,7 +13,7 @@ func FuzzPairs(f *testing.F) {
 	f.Add("a=1\na.b=2")
 	f.Fuzz(func(t *testing.T, lines string) {
 		pairs := strings.Split(lines, "\n")
-		raw, err := payload{Pairs: pairs}.read(nil)
+		raw, err := Payload{Pairs: pairs}.Read(nil)
 		if err != nil {
 			return
 		}

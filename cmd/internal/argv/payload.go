@@ -1,4 +1,5 @@
-package main
+// Package argv reads what the commands of both programs take: data, input files, and flags in any place.
+package argv
 
 import (
 	"encoding/json"
@@ -15,16 +16,17 @@ import (
 
 const maxInputSize = 4 << 20
 
-// A payload is the data that a command takes. It stays text here; the spec's schema types it.
-type payload struct {
+// A Payload is the data that a command takes. It stays text here; the spec's schema types it.
+type Payload struct {
 	Pairs []string `arg:"" optional:"" name:"key=value" sep:"none" help:"Data. A repeated key builds a list, and a dotted key a struct."`
 	Data  string   `placeholder:"FILE" help:"Read data as JSON, YAML or a fenced block; - is stdin. A key=value wins over it."`
 }
 
-func (p payload) read(c *console) (json.RawMessage, error) {
+// Read gives nil if there is no data.
+func (p Payload) Read(stdin io.Reader) (json.RawMessage, error) {
 	var fields data.Object
 	if p.Data != "" {
-		text, err := c.readInput(p.Data)
+		text, err := ReadInput(p.Data, stdin)
 		if err != nil {
 			return nil, err
 		}
@@ -83,10 +85,10 @@ func put(o data.Object, path []string, value json.RawMessage) (data.Object, erro
 	return o.With(path[0], value), nil
 }
 
-// openInput opens a file that the command line names, or stdin for "-".
-func (c *console) openInput(name string) (io.ReadCloser, error) {
+// OpenInput opens a file that the command line names, or stdin for "-".
+func OpenInput(name string, stdin io.Reader) (io.ReadCloser, error) {
 	if name == "-" {
-		return io.NopCloser(c.stdin), nil
+		return io.NopCloser(stdin), nil
 	}
 	f, err := os.Open(name)
 	if err != nil {
@@ -95,9 +97,9 @@ func (c *console) openInput(name string) (io.ReadCloser, error) {
 	return f, nil
 }
 
-// readInput reads all of what openInput opens, within the limit.
-func (c *console) readInput(name string) ([]byte, error) {
-	in, err := c.openInput(name)
+// ReadInput reads all of what OpenInput opens, within the limit.
+func ReadInput(name string, stdin io.Reader) ([]byte, error) {
+	in, err := OpenInput(name, stdin)
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package main
+package argv
 
 import (
 	"slices"
@@ -7,9 +7,9 @@ import (
 	"github.com/alecthomas/kong"
 )
 
-// flagsFirst moves each flag ahead of the command's arguments. Kong ends a list
+// FlagsFirst moves each flag ahead of the command's arguments. Kong ends a list
 // of arguments at the first flag, which would refuse `a=1 --json b=2`.
-func flagsFirst(node *kong.Node, args []string) []string {
+func FlagsFirst(node *kong.Node, args []string) []string {
 	var front, rest []string
 	for i := 0; i < len(args); i++ {
 		arg := args[i]

@@ -1,0 +1,201 @@
+package travel
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/machine/machine/effects/internal/git"
+	"github.com/machine/machine/machine"
+)
+
+// A parcel is a commit whose tree has these names. Its parents are the parcel before it and the commits that the run needs.
+const (
+	labelFile = "run.json" // a Label
+	cargoDir  = "cargo"    // the rest is in here
+
+	recordFile   = "record.json"   // the journal and the pinned specs
+	contentsFile = "contents.json" // a contents
+	workDir      = "work"          // the checkout's files
+	keptDir      = "kept"          // trees and blobs that the run needs, by id
+	filesDir     = "files"         // some folders of the run's own
+)
+
+const format = 1
+
+// A Label is what a parcel says of itself. It can change while the cargo stays.
+type Label struct {
+	Format      int           `json:"machine_run"`
+	Run         string        `json:"run"`
+	Lifecycle   string        `json:"lifecycle"`
+	Title       string        `json:"title,omitempty"`
+	State       string        `json:"state"`
+	Phase       machine.Phase `json:"phase"`
+	NeedsPerson bool          `json:"needs_person,omitempty"`
+	Seq         int           `json:"seq"`
+	Head        string        `json:"head,omitempty"` // the hash of the journal
+	Updated     time.Time     `json:"updated"`
+	Cargo       string        `json:"cargo,omitempty"` // the id of that tree; "" until the run has started
+
+	Holder string `json:"holder,omitempty"` // "" while it is released
+	// Stays says why the cargo is not the run as its holder has it, so that nobody may go on from it.
+	Stays string `json:"stays,omitempty"`
+	// Decision is signed at Head, for the next holder to carry out.
+	Decision *machine.Input `json:"decision,omitempty"`
+	// Start is the data with which a fleet is to start the run.
+	Start json.RawMessage `json:"start,omitempty"`
+	Fleet Fleet           `json:"fleet,omitzero"`
+}
+
+// Fleet is how far a fleet has brought a run. It is zero for one that no fleet was given.
+type Fleet struct {
+	Name    string `json:"name"`
+	Hosts   string `json:"hosts"` // the label of those that may work on it
+	Leg     int    `json:"leg"`
+	Attempt int    `json:"attempt"`
+	Working bool   `json:"working,omitempty"` // the holder is that leg
+	Stop    string `json:"stop,omitempty"`    // why the leg ended, once it has
+	Detail  string `json:"detail,omitempty"`
+}
+
+// A Parcel is a run as a remote has it. Its label is only a claim; see [Remote.Verify].
+type Parcel struct {
+	Label
+	Commit string `json:"commit"`
+}
+
+// contents says where the cargo came from.
+type contents struct {
+	Main     string            `json:"main"`
+	Checkout checkout          `json:"checkout,omitzero"`
+	Refs     map[string]string `json:"refs"` // the run's own, by their names in its folder
+}
+
+type checkout struct {
+	Dir    string `json:"dir"`
+	Branch string `json:"branch,omitempty"`
+	Head   string `json:"head"`
+	Tree   string `json:"tree"`
+}
+
+// at reads the label of a commit, and gives nil for "".
+func (t *Remote) at(ctx context.Context, run, commit string) (*Parcel, error) {
+	if commit == "" {
+		return nil, nil
+	}
+	texts, err := t.git.Texts(ctx, commit+":"+labelFile)
+	if err != nil {
+		return nil, err
+	}
+	return t.parse(run, commit, texts[0])
+}
+
+func (t *Remote) parse(run, commit, text string) (*Parcel, error) {
+	p := &Parcel{Commit: commit}
+	switch err := json.Unmarshal([]byte(text), &p.Label); {
+	case p.Format > format:
+		return nil, errorf(machine.Invalid, "upgrade machine", "run %s on %s has format %d, and this program knows only up to %d", run, t.Name, p.Format, format)
+	case err != nil || p.Format < 1 || machine.CheckID(run) != nil:
+		return nil, t.altered(run, "it has no %s that can be read", labelFile)
+	case p.Run != run:
+		return nil, t.altered(run, "it is that of run %s", p.Run)
+	case p.Cargo != "" && !git.IsID(p.Cargo):
+		return nil, t.altered(run, "its label names no cargo")
+	}
+	return p, nil
+}
+
+func (t *Remote) altered(run, format string, args ...any) error {
+	return errorf(machine.Refused, "its parents are the run as it was before; whoever may push to "+t.Name+" can put one back, or delete the ref",
+		"%s%s on %s is refused: %s", t.prefix, run, t.Name, fmt.Sprintf(format, args...))
+}
+
+// Relabel replaces was, or with nil makes a run's ref. The cargo is the one that l names.
+func (t *Remote) Relabel(ctx context.Context, was *Parcel, l Label) (*Parcel, error) {
+	p, err := t.seal(ctx, was, l, nil)
+	if err != nil {
+		return nil, err
+	}
+	return p, t.swap(ctx, l.Run, was.commit(), p.Commit)
+}
+
+func (p *Parcel) commit() string {
+	if p == nil {
+		return ""
+	}
+	return p.Commit
+}
+
+// seal makes the commit that follows was.
+func (t *Remote) seal(ctx context.Context, was *Parcel, l Label, needs []string) (*Parcel, error) {
+	l.Format = format
+	label, err := storeJSON(ctx, t.git.Repo, l)
+	if err != nil {
+		return nil, err
+	}
+	entries := map[string]git.Object{labelFile: label}
+	if l.Cargo != "" {
+		entries[cargoDir] = git.Object{Kind: "tree", ID: l.Cargo}
+	}
+	tree, err := t.git.NewTree(ctx, entries)
+	if err != nil {
+		return nil, err
+	}
+	// The clone's path keeps two that take a run in the same second, under one name, from making the same commit.
+	message := fmt.Sprintf("%s at seq %d, held by %s\n\nFrom %s", l.Run, l.Seq, cmp.Or(l.Holder, "nobody"), t.git.Root)
+	commit, err := t.git.OwnCommit(ctx, tree.ID, message, append([]string{was.commit()}, needs...)...)
+	return &Parcel{l, commit}, err
+}
+
+func storeJSON[T any](ctx context.Context, repo *git.Repo, value T) (git.Object, error) {
+	text, err := json.MarshalIndent(value, "", "\t")
+	if err != nil {
+		return git.Object{}, err
+	}
+	id, err := repo.NewBlob(ctx, bytes.NewReader(append(text, '\n')))
+	return git.Object{Kind: "blob", ID: id}, err
+}
+
+// A clone remembers two parcels of each run.
+const (
+	held = "held" // the last that it pushed, and so its lease
+	laid = "laid" // the last whose files its checkout had
+
+	memory = "travel"
+)
+
+func (t *Remote) recall(ctx context.Context, run, which string) (*Parcel, error) {
+	commit, err := t.git.Commit(ctx, git.RunRef(run, memory, which))
+	if err != nil {
+		return nil, err
+	}
+	return t.at(ctx, run, commit)
+}
+
+func (t *Remote) remember(ctx context.Context, p *Parcel, which ...string) error {
+	ids := map[string]string{}
+	for _, name := range which {
+		ids[name] = p.Commit
+	}
+	return t.git.SetRefs(context.WithoutCancel(ctx), git.RunRef(p.Run, memory, ""), ids)
+}
+
+// Held gives the parcel that a store last pushed for a run, or nil. It uses no network.
+func Held(ctx context.Context, r *machine.Runtime, run string) (*Remote, *Parcel, error) {
+	repo, err := git.Open(ctx, cmp.Or(r.Place.Root, r.Place.Dir), nil)
+	if problem, err := git.SplitProblem(err); problem != "" || err != nil {
+		return nil, nil, err
+	}
+	if commit, err := repo.Commit(ctx, git.RunRef(run, memory, held)); err != nil || commit == "" {
+		return nil, nil, err
+	}
+	t, err := Open(ctx, r)
+	if err != nil {
+		return nil, nil, err
+	}
+	p, err := t.recall(ctx, run, held)
+	return t, p, err
+}

@@ -1,0 +1,161 @@
+package travel
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/machine/machine/effects/audit"
+	"github.com/machine/machine/effects/internal/git"
+	"github.com/machine/machine/machine"
+	"github.com/machine/machine/spec"
+)
+
+// A Verified parcel has a journal that replays under a trusted spec.
+type Verified struct {
+	*Parcel
+	Replayed *audit.Admitted
+
+	record *audit.Record
+	from   contents
+}
+
+// Verify checks a parcel against the remote's trusted branch, and any further commits whose specs are to count.
+// It runs nothing from it.
+func (t *Remote) Verify(ctx context.Context, p *Parcel, alsoTrust []string) (*Verified, error) {
+	if p.Cargo == "" {
+		return nil, errorf(machine.Refused, "`machine-fleet status` shows it", "run %s has not started%s", p.Run, prefixed(": ", p.Fleet.Detail))
+	} else if p.Stays != "" {
+		return nil, errorf(machine.Refused, "", "run %s has gone on in the clone of %s, and cannot leave it: %s", p.Run, p.Holder, p.Stays)
+	}
+	v, err := t.read(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	_, trusted, err := t.trust(ctx)
+	if err != nil {
+		return nil, err
+	}
+	v.Replayed, err = audit.Admit(ctx, t.Runtime, v.record, append([]string{trusted}, alsoTrust...))
+	if found, is := errors.AsType[audit.Finding](err); is {
+		cause, _ := errors.AsType[*machine.Error](found)
+		return nil, errorf(machine.Refused, cause.Hint, "run %s is refused: %v", p.Run, found)
+	} else if err != nil {
+		return nil, err
+	}
+	if s := describe(v.Replayed.Snapshot, p.Label); s.Run != p.Run || s.Lifecycle != p.Lifecycle || s.State != p.State || s.Phase != p.Phase || s.Seq != p.Seq || s.Head != p.Head {
+		return nil, t.altered(p.Run, "its label is not that of its journal")
+	}
+	return v, nil
+}
+
+func prefixed(lead, text string) string {
+	if text == "" {
+		return ""
+	}
+	return lead + text
+}
+
+// read decodes a parcel's cargo, and checks that its parts fit each other.
+func (t *Remote) read(ctx context.Context, p *Parcel) (*Verified, error) {
+	top, err := t.git.Entries(ctx, p.Commit)
+	if err != nil {
+		return nil, err
+	} else if top[cargoDir].ID != p.Cargo {
+		return nil, t.altered(p.Run, "its cargo is not the one that its label names")
+	}
+	texts, err := t.git.Texts(ctx, p.Cargo+":"+recordFile, p.Cargo+":"+contentsFile)
+	if err != nil {
+		return nil, err
+	}
+	v := &Verified{Parcel: p}
+	if v.record, err = audit.Read([]byte(texts[0])); err == nil {
+		err = json.Unmarshal([]byte(texts[1]), &v.from)
+	}
+	if err != nil {
+		return nil, t.altered(p.Run, "%v", err)
+	}
+	var ids []string
+	plain := regexp.MustCompile(`^[a-z]+/[\w%-][\w.%-]*$`)
+	for name, id := range v.from.Refs {
+		if ids = append(ids, id); !plain.MatchString(name) || !travels(name) || !git.IsID(id) {
+			return nil, t.altered(p.Run, "%q is no ref of a run", name)
+		}
+	}
+	if c := v.from.Checkout; c != (checkout{}) {
+		if ids = append(ids, c.Head, c.Tree); !git.IsID(c.Head) || !git.IsID(c.Tree) || c.Branch != "" && t.git.CheckBranch(ctx, c.Branch) != nil {
+			return nil, t.altered(p.Run, "it names no checkout that there can be")
+		}
+	}
+	if found, err := t.git.Objects(ctx, ids); err != nil {
+		return nil, err
+	} else if len(found) < len(ids) {
+		return nil, t.altered(p.Run, "it lacks a commit or a tree that it names")
+	}
+	return v, nil
+}
+
+// HasFiles reports whether a parcel holds a checkout's.
+func (t *Remote) HasFiles(ctx context.Context, p *Parcel) (bool, error) {
+	if p.Cargo == "" {
+		return false, nil
+	}
+	cargo, err := t.git.Entries(ctx, p.Cargo)
+	return cargo[workDir].ID != "", err
+}
+
+// Work fills in a change of the run so that it can be read in this clone, with no checkout of its own.
+func (t *Remote) Work(ctx context.Context, v *Verified, change spec.Change) (_ spec.Change, err error) {
+	c := v.from.Checkout
+	change.Tree, change.Base = cmp.Or(change.Tree, c.Tree), cmp.Or(change.Base, c.Head)
+	if change.Tree == "" || change.Base == "" {
+		return change, errorf(machine.Invalid, "", "run %s has no files to compare", v.Run)
+	}
+	if tip := t.onRemote(change.Upstream); tip != "" && c.Head != "" {
+		if _, err = t.git.FetchBranch(ctx, tip); err == nil {
+			change.Base, err = t.git.Advance(ctx, change.Base, c.Head, t.git.Tracking(tip))
+		}
+	}
+	change.Dir, change.Upstream = t.git.Root, ""
+	return change, err
+}
+
+// Sign readies a person's decision on a run, for whoever holds it next. With no signer it only checks that it can be taken.
+func (v *Verified) Sign(ctx context.Context, in machine.Input, signer machine.Signer) (machine.Input, error) {
+	run := v.Replayed
+	if v.Decision != nil {
+		return in, errorf(machine.Refused, "", "run %s has a signed %s already, which its next holder carries out", v.Run, v.Decision.Kind)
+	} else if !run.Signed {
+		return in, errorf(machine.Refused, "`machine pull "+v.Run+"` takes it, to decide here",
+			"the spec of run %s has no approvers, and a yes at this terminal proves nothing to another host", v.Run)
+	}
+	in.Time = in.Time.UTC().Truncate(time.Second) // as it is journalled
+	in, err := machine.Sign(ctx, run.Pinned.Approvers, run.Pinned, run.Snapshot, in, signer)
+	if err == nil && signer != nil {
+		err = v.checkDecision(ctx, in)
+	}
+	return in, err
+}
+
+// checkDecision holds a decision to the approvers of the pinned spec and of the trusted one.
+func (v *Verified) checkDecision(ctx context.Context, in machine.Input) error {
+	run := v.Replayed
+	if in.Kind != machine.Approve && in.Kind != machine.Reject || !run.Signed {
+		return errorf(machine.Refused, "", "it is no signed approval or rejection")
+	}
+	for _, approvers := range [][]string{run.Pinned.Approvers, run.Approvers} {
+		if len(approvers) > 0 {
+			if signers, err := machine.Verify(ctx, approvers, run.Pinned, run.Snapshot, in); err != nil {
+				return err
+			} else if !slices.Contains(signers, in.Signature.Signer) {
+				return errorf(machine.Refused, "", "it names %s as its signer, but the key is that of %s", in.Signature.Signer, signers[0])
+			}
+		}
+	}
+	_, _, err := machine.Step(run.Pinned, run.Snapshot, in)
+	return err
+}
