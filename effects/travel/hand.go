@@ -91,9 +91,9 @@ func (t *Remote) vanished(run string) error {
 
 // checkBase refuses work that builds on commits which only this clone's branch has: another would find its own rewound.
 func (t *Remote) checkBase(ctx context.Context, v *Verified) error {
-	work, err := whereabouts(v.Replayed.Pinned, v.Replayed.Snapshot)
-	if err != nil || work.Upstream == "" || git.IsRemote(work.Upstream) || !git.IsID(work.Base) || v.Phase == machine.Final {
-		return err
+	work := v.work
+	if work.Upstream == "" || git.IsRemote(work.Upstream) || !git.IsID(work.Base) || v.Phase == machine.Final {
+		return nil
 	}
 	tip, err := t.git.FetchBranch(ctx, work.Upstream)
 	if has, _ := t.git.Holds(ctx, tip, work.Base); err == nil && !has {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,6 +31,9 @@ func Mirror(ctx context.Context, url, dir string, settings map[string]string) er
 	return err
 }
 
+// Discard removes a folder with a mirror and its worktrees.
+func Discard(dir string) error { return git.RemoveAll(dir) }
+
 // Reflect throws away all that a mirror has and the remote has not. If spare names a run, its copy and its worktree stay.
 func (t *Remote) Reflect(ctx context.Context, spare string) error {
 	branch, _, err := t.trust(ctx)
@@ -43,15 +48,22 @@ func (t *Remote) Reflect(ctx context.Context, spare string) error {
 	}
 	var worktree checkout
 	if spare != "" {
-		if worktree, err = t.lastLaid(ctx, spare); err != nil {
-			return err
-		}
+		worktree, err = t.lastLaid(ctx, spare)
 	}
-	if err := t.git.Reflect(ctx, branch, worktree.Dir); err != nil {
-		return err
+	if err == nil {
+		err = t.git.Reflect(ctx, branch, git.Real(worktree.Dir))
 	}
-	return t.forgetAllBut(ctx, spare)
+	if err == nil {
+		err = t.forgetAllBut(ctx, spare)
+	}
+	if err != nil && ctx.Err() == nil {
+		return fmt.Errorf("%w: %w", ErrSpoilt, err)
+	}
+	return err
 }
+
+// ErrSpoilt says that a mirror cannot be put right, and is best made anew.
+var ErrSpoilt = errors.New("the clone cannot be reset")
 
 func (t *Remote) forgetAllBut(ctx context.Context, spare string) error {
 	reports, runs, err := t.Runtime.Runs(machine.Filter{})

@@ -169,8 +169,12 @@ func (t *Remote) readCheckout(ctx context.Context, s machine.Snapshot) (c checko
 	if err := checkSubmodules(ctx, repo, s.Run, files.Tree); err != nil {
 		return c, err
 	}
-	branch, err := repo.Branch(ctx)
-	return checkout{repo.Root, branch, files.Head, files.Tree}, err
+	c = checkout{Dir: repo.Root, Head: files.Head, Tree: files.Tree}
+	if inner := strings.TrimPrefix(git.Real(work.Dir), repo.Root); repo.Root != t.git.Root && strings.HasSuffix(work.Dir, inner) {
+		c.Dir = strings.TrimSuffix(work.Dir, inner) // as the run spells it, links and all
+	}
+	c.Branch, err = repo.Branch(ctx)
+	return c, err
 }
 
 // checkSubmodules refuses a tree with a submodule's commit that only this checkout has.

@@ -56,6 +56,7 @@ type Fleet struct {
 	Hosts   string `json:"hosts"` // the label of those that may work on it
 	Leg     int    `json:"leg"`
 	Attempt int    `json:"attempt"`
+	Turns   int    `json:"turns,omitempty"`   // since it last waited
 	Working bool   `json:"working,omitempty"` // the holder is that leg
 	Stop    string `json:"stop,omitempty"`    // why the leg ended, once it has
 	Detail  string `json:"detail,omitempty"`

@@ -91,6 +91,17 @@ func (t *Remote) List(ctx context.Context) (parcels []*Parcel, unread []error, e
 	return parcels, unread, err
 }
 
+// IDs names the remote's runs, and fetches none.
+func (t *Remote) IDs(ctx context.Context) (runs []string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	refs, err := t.git.List(ctx, t.prefix+"*")
+	for ref := range refs {
+		runs = append(runs, strings.TrimPrefix(ref, t.prefix))
+	}
+	return runs, err
+}
+
 // Find fetches a run's ref, and gives nil if the remote has none.
 func (t *Remote) Find(ctx context.Context, run string) (*Parcel, error) {
 	if err := machine.CheckID(run); err != nil {

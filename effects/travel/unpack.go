@@ -45,17 +45,17 @@ func (t *Remote) unpack(ctx context.Context, v *Verified, overrule bool, take fu
 			arrival.Specs = append(arrival.Specs, src)
 		}
 	}
+	var dropped error
 	if v.Decision != nil {
-		if err := v.checkDecision(ctx, *v.Decision); machine.CodeOf(err) == machine.Fault && err != nil {
+		if err := v.checkDecision(ctx, *v.Decision); err != nil && machine.CodeOf(err) == machine.Fault {
 			return machine.Report{}, err
 		} else if err != nil {
-			arrival.Decision = nil
-			u.note("the %s that came with it is dropped: %v", v.Decision.Kind, err)
+			arrival.Decision, dropped = nil, errorf(machine.Refused, "", "the %s that came with run %s is dropped: %v", v.Decision.Kind, v.Run, err)
 		}
 	}
 	report, err := t.Runtime.Receive(ctx, arrival)
 	report.Says = append(u.notes, report.Says...)
-	return report, err
+	return report, cmp.Or(err, dropped)
 }
 
 func (u *unpacker) note(format string, args ...any) {
@@ -85,10 +85,6 @@ func (u *unpacker) place() (err error) {
 	if linked {
 		trial.Renames = append(slices.Clone(move.Renames), machine.Rename{From: old, To: u.top})
 	}
-	before, err := whereabouts(u.Replayed.Pinned, s)
-	if err != nil {
-		return err
-	}
 	moved, _, err := machine.Step(u.Replayed.Pinned, s, trial)
 	if err == nil {
 		u.work, err = whereabouts(u.Replayed.Pinned, moved)
@@ -97,17 +93,11 @@ func (u *unpacker) place() (err error) {
 		return err
 	}
 	if linked {
-		inner := ""
-		if within(old, before.Dir) {
-			inner = strings.TrimPrefix(before.Dir, old)
-		}
-		u.top = git.Real(strings.TrimSuffix(u.work.Dir, inner))
-		move.Renames = append(move.Renames, machine.Rename{From: old, To: u.top})
+		top := strings.TrimSuffix(u.work.Dir, strings.TrimPrefix(u.Verified.work.Dir, old))
+		u.top, move.Renames = git.Real(top), append(move.Renames, machine.Rename{From: old, To: top})
 	}
 	if old == "" {
 		u.top = ""
-	} else if u.work.Dir == "" {
-		return u.altered(u.Run, "it has a checkout that its spec does not know of")
 	}
 	if slices.ContainsFunc(move.Renames, func(r machine.Rename) bool { return r.From != r.To }) {
 		u.move = &move

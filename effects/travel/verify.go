@@ -22,6 +22,7 @@ type Verified struct {
 
 	record *audit.Record
 	from   contents
+	work   spec.Change // as it was there
 }
 
 // Verify checks a parcel against the remote's trusted branch, and any further commits whose specs are to count.
@@ -49,6 +50,12 @@ func (t *Remote) Verify(ctx context.Context, p *Parcel, alsoTrust []string) (*Ve
 	}
 	if s := describe(v.Replayed.Snapshot, p.Label); s.Run != p.Run || s.Lifecycle != p.Lifecycle || s.State != p.State || s.Phase != p.Phase || s.Seq != p.Seq || s.Head != p.Head {
 		return nil, t.altered(p.Run, "its label is not that of its journal")
+	}
+	// Only the folders that are named are moved into this clone, so the run must have no other.
+	if v.work, err = whereabouts(v.Replayed.Pinned, v.Replayed.Snapshot); err != nil {
+		return nil, err
+	} else if dir := v.from.Checkout.Dir; dir != "" && !within(dir, v.work.Dir) || dir == "" && v.work.Dir != "" && p.Phase != machine.Final {
+		return nil, t.altered(p.Run, "by its journal it works in %q, but its files are those of %q", v.work.Dir, dir)
 	}
 	return v, nil
 }
@@ -85,6 +92,11 @@ func (t *Remote) read(ctx context.Context, p *Parcel) (*Verified, error) {
 		if ids = append(ids, id); !plain.MatchString(name) || !travels(name) || !git.IsID(id) {
 			return nil, t.altered(p.Run, "%q is no ref of a run", name)
 		}
+	}
+	if cargo, err := t.git.Entries(ctx, p.Cargo); err != nil {
+		return nil, err
+	} else if cargo[workDir].ID != v.from.Checkout.Tree {
+		return nil, t.altered(p.Run, "its files are not those that were pushed")
 	}
 	if c := v.from.Checkout; c != (checkout{}) {
 		if ids = append(ids, c.Head, c.Tree); !git.IsID(c.Head) || !git.IsID(c.Tree) || c.Branch != "" && t.git.CheckBranch(ctx, c.Branch) != nil {

@@ -34,7 +34,8 @@ const (
 )
 
 const (
-	defaultTurns   = 50
+	// DefaultTurns is the most that a run gets if its spec does not say.
+	DefaultTurns   = 50
 	defaultTimeout = "2h"
 
 	shortestPause = time.Second

@@ -59,7 +59,7 @@ func (d *driver) next(ctx context.Context, lock *os.File) (err error) {
 		d.stop(Constraint, "%q stops in front of stage %s", d.barredBy(), d.Stage)
 	case d.worker(d.Stage) == "":
 		d.stop(NoWorker, "the next stage of run %s is %s, and it has no worker", d.Run, d.Stage)
-	case len(d.Stages) >= cmp.Or(d.Turns, d.plan.Turns, defaultTurns):
+	case len(d.Stages) >= cmp.Or(d.Turns, d.plan.Turns, DefaultTurns):
 		d.stop(Turns, "run %s has had its %d turns", d.Run, len(d.Stages))
 	default:
 		err = d.turn(ctx, lock)

@@ -68,7 +68,10 @@ func (r Remote) Reflect(ctx context.Context, branch, spare string) error {
 	if err := r.write(ctx, "clean", "-q", "-f", "-d"); err != nil {
 		return err
 	}
-	return r.SetRefs(ctx, heads, want)
+	if err := r.SetRefs(ctx, heads, want); err != nil {
+		return err
+	}
+	return r.write(ctx, "-c", "gc.autoDetach=false", "gc", "--auto", "--quiet") // nobody else will
 }
 
 // FetchRefs makes local refs what the remote's are, and deletes those that it no longer has.

@@ -1,0 +1,202 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"go.temporal.io/sdk/activity"
+
+	"github.com/machine/machine/cmd/internal/app"
+	"github.com/machine/machine/cmd/internal/drive"
+	"github.com/machine/machine/cmd/internal/view"
+	"github.com/machine/machine/effects/travel"
+	"github.com/machine/machine/machine"
+)
+
+// lastSave bounds the saving of a leg that was told to stop.
+const lastSave = time.Minute
+
+// An attempt is one try at a leg, in one slot: take, unpack, work, save.
+type attempt struct {
+	leg
+	*slot
+	remote  *travel.Remote
+	label   travel.Fleet // as the run's ref is to show it
+	verdict *machine.Error
+	// unpacked says that the slot's store has the run as it was taken, or as it has gone on from there.
+	unpacked bool
+}
+
+// runLeg is the activity. Its error has Temporal try again; whatever would fail again is an outcome instead.
+func (p *pool) runLeg(ctx context.Context, l leg) (outcome, error) {
+	beating, stop := context.WithCancel(ctx)
+	defer stop()
+	go beat(beating)
+	s, err := p.acquire(ctx, l.Run)
+	if err != nil {
+		return outcome{}, err
+	}
+	defer p.release(s)
+	a := &attempt{leg: l, slot: s, label: travel.Fleet{Leg: l.Number, Attempt: int(activity.GetInfo(ctx).Attempt)}}
+	began := time.Now()
+	out, err := a.run(ctx)
+	if errors.Is(err, travel.ErrSpoilt) {
+		err = errors.Join(err, s.discard())
+	}
+	if err != nil {
+		a.logf("failed: %v", err)
+		return outcome{}, cmp.Or(ctx.Err(), err)
+	}
+	a.logf("%s, after %.1f s%s", out.Stop, time.Since(began).Seconds(), prefixed(": ", cmp.Or(out.Problem, a.label.Detail)))
+	return out, nil
+}
+
+// beat tells Temporal that this host lives. That is also how a leg hears that it is to stop.
+func beat(ctx context.Context) {
+	for tick := time.Tick(activity.GetInfo(ctx).HeartbeatTimeout / 6); ; {
+		activity.RecordHeartbeat(ctx)
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick:
+		}
+	}
+}
+
+func (a *attempt) logf(format string, args ...any) {
+	a.log.Printf("%s leg %d.%d: %s", a.Run, a.Number, a.label.Attempt, view.Printable(fmt.Sprintf(format, args...)))
+}
+
+func prefixed(lead, text string) string {
+	if text == "" {
+		return ""
+	}
+	return lead + text
+}
+
+func (a *attempt) run(ctx context.Context) (outcome, error) {
+	if err := a.ready(ctx); err != nil {
+		return outcome{}, err
+	}
+	return app.WithRemote(ctx, a.app, func(t *travel.Remote) (outcome, error) {
+		a.remote = t
+		spare := a.saved
+		if a.saved = ""; spare != a.Run {
+			spare = ""
+		}
+		if err := t.Reflect(ctx, spare); err != nil {
+			return outcome{}, err
+		}
+		p, err := t.Find(ctx, a.Run)
+		if err != nil {
+			return refusal(err)
+		} else if out, over := a.needless(p); over {
+			a.saved = spare
+			return out, nil
+		}
+		var v *travel.Verified
+		if p.Cargo != "" {
+			if v, err = t.Verify(ctx, p, nil); err != nil {
+				return refusal(err)
+			}
+		}
+		if p, err = a.take(ctx, p); err != nil {
+			return outcome{}, err
+		} else if v != nil {
+			v.Parcel = p
+		}
+		a.logf("begun in %s", a.app.Dir)
+		return a.save(ctx, a.work(ctx, p, v))
+	})
+}
+
+// refusal makes an outcome of an error that another try would meet too.
+func refusal(err error) (outcome, error) {
+	if machine.CodeOf(err) == machine.Fault {
+		return outcome{}, err
+	}
+	return outcome{Stop: refused, Problem: view.Clip(err.Error(), 1000)}, nil
+}
+
+// needless gives the outcome of a leg that has nothing to do.
+func (a *attempt) needless(p *travel.Parcel) (out outcome, over bool) {
+	if p == nil || p.Fleet.Name != a.fleet {
+		return outcome{Stop: gone}, true
+	}
+	last := p.Fleet
+	again := last.Leg == a.Number
+	if a.Decision != nil && !again && (p.Head != a.Decision.Head || p.Decision != nil || p.Holder != "") {
+		out.Verdict = failure(machine.Stale, "`machine-fleet status "+a.Run+"` shows it as it is now", "run %s has moved since the decision was signed", a.Run)
+		a.Decision, a.verdict = nil, out.Verdict
+	}
+	switch out.Leg = last.Leg; {
+	case p.Phase == machine.Final:
+		out.Stop = drive.Final
+	case p.Holder != "" && !last.Working:
+		out.Stop = taken
+	case again && last.Stop != "": // only the reply was lost
+		out.Stop = last.Stop
+	case last.Leg > a.Number || again && last.Attempt >= a.label.Attempt: // a late attempt must not take from a newer one
+		out.Stop = onward
+	case p.NeedsPerson && p.Holder == "" && p.Decision == nil && a.Decision == nil && !a.Cancel:
+		out.Stop = drive.Gate
+	}
+	return out, out.Stop != ""
+}
+
+// take is the fence: from here on, no earlier attempt can save. A decision goes into the ref, and so outlives this attempt.
+func (a *attempt) take(ctx context.Context, p *travel.Parcel) (*travel.Parcel, error) {
+	a.label.Name, a.label.Hosts = p.Fleet.Name, p.Fleet.Hosts
+	if p.Fleet.Stop == "" || p.Fleet.Stop == onward {
+		a.label.Turns = p.Fleet.Turns
+	}
+	l := p.Label
+	l.Holder, l.Fleet = a.name, a.label
+	if l.Fleet.Working = true; a.Cancel {
+		l.Decision = nil
+	} else if a.Decision != nil && a.Decision.Head == p.Head {
+		l.Decision = &a.Decision.Input
+	}
+	return a.remote.Take(ctx, p, l)
+}
+
+// save pushes what the work has left, which ended with err. A leg whose push fails is thrown away.
+func (a *attempt) save(ctx context.Context, err error) (outcome, error) {
+	stopped := ctx.Err()
+	if stopped != nil { // what the worker had done is kept for the next attempt
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), lastSave)
+		defer cancel()
+		a.label.Stop, a.label.Detail, err = "", "", nil
+	}
+	a.label.Detail = view.Clip(a.label.Detail, 4000)
+	if err == nil && a.unpacked {
+		if _, err = a.remote.Save(ctx, a.Run, a.label); err == nil {
+			a.saved = a.Run
+			return outcome{Leg: a.Number, Stop: a.label.Stop, Verdict: a.verdict}, stopped
+		}
+	}
+	out := outcome{Leg: a.Number, Stop: a.label.Stop}
+	neverStarted := err == nil && stopped == nil
+	if why, is := errors.AsType[travel.Tied](err); is && stopped == nil {
+		out.Stop, a.label.Stop, a.label.Detail, err = tied, tied, why.Error(), nil
+	} else if errors.Is(err, travel.ErrContended) {
+		out.Stop, a.label.Stop, a.label.Detail, err = contended, "", "", nil
+	} else if machine.CodeOf(err) == machine.Stale {
+		return out, err
+	} else if !neverStarted {
+		a.label.Stop, a.label.Detail = "", ""
+	}
+	p, released := a.remote.Release(ctx, a.Run, func(l *travel.Label) {
+		if l.Fleet = a.label; neverStarted || out.Stop == tied && l.Cargo == "" {
+			l.Phase, l.Start, l.Cargo, l.Seq = machine.Final, nil, "", 0
+		}
+	})
+	if released == nil && p.Phase == machine.Final {
+		out.Stop = drive.Final
+	}
+	return out, cmp.Or(err, stopped, released)
+}
