@@ -4,12 +4,13 @@ FUZZTIME    ?= 20s
 PLATFORMS   := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 API         := cmd/internal/tools/apicheck/released.txt
 CLIENTS     := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0 opencode-ai@1.19.5
+FLEET       := cmd/machine-fleet
 CONCURRENT  := ./cmd/internal/app ./machine ./effects/internal/checks ./effects/internal/commands
 
 # Everything is tested as it ships. Only the race detector needs cgo.
 export CGO_ENABLED := 0
 
-.PHONY: build install demo test live race cover mutate fuzz lint types fmt generate bench soak dist clean
+.PHONY: build install demo test fleet fleet-install fleet-demo fleet-test fleet-bench live race cover mutate fuzz lint types fmt generate bench soak dist clean
 
 build:
 	go build -o .build/machine ./cmd/machine
@@ -22,6 +23,22 @@ demo: build
 
 test: race
 	go test -timeout 80m ./...
+
+# The fleet is a module of its own, so that machine links nothing of Temporal.
+fleet: build
+	go build -C $(FLEET) -o ../../.build/machine-fleet .
+
+fleet-install: install
+	go install -C $(FLEET) .
+
+fleet-demo: fleet
+	@sh docs/fleet-demo.sh .build
+
+fleet-test:
+	go test -C $(FLEET) -count 1 -timeout 1h -v -run '$(ONLY)' .
+
+fleet-bench:
+	go test -C $(FLEET) -timeout 1h -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x .
 
 live:
 	npm install --prefix .build/live --ignore-scripts --no-audit --no-fund --no-update-notifier $(CLIENTS)
@@ -58,6 +75,7 @@ lint:
 	go run $(STATICCHECK) ./...
 	go run ./cmd/internal/tools/apicheck $(API)
 	go mod tidy -diff
+	cd $(FLEET) && go vet . && go run $(STATICCHECK) . && go mod tidy -diff
 
 types:
 	tsc -p cmd/internal/ui/page
@@ -78,6 +96,7 @@ dist:
 	set -e; for p in $(PLATFORMS); do \
 		name=machine-$(VERSION)-$$p; \
 		GOOS=$${p%-*} GOARCH=$${p#*-} go build -buildvcs=auto -trimpath -ldflags='-s -w' -o .build/dist/$$name/machine ./cmd/machine; \
+		GOOS=$${p%-*} GOARCH=$${p#*-} go build -C $(FLEET) -buildvcs=auto -trimpath -ldflags='-s -w' -o ../../.build/dist/$$name/machine-fleet .; \
 		cp -R README.md docs .build/dist/$$name; \
 		tar -C .build/dist -czf .build/dist/$$name.tar.gz $$name; \
 		rm -r .build/dist/$$name; \

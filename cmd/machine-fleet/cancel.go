@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+
 	"go.temporal.io/sdk/temporal"
 
 	"github.com/machine/machine/cmd/internal/view"
@@ -26,10 +28,11 @@ func (cmd cancelCmd) Run(c *console) error {
 		if err == nil {
 			err = f.owns(p)
 		}
-		if err == nil {
-			err = explain(cmd.ID, f.CancelWorkflow(c.ctx, f.workflowID(cmd.ID), ""))
+		if err != nil && machine.CodeOf(err) == machine.Fault {
+			return nil, err
 		}
-		if err != nil {
+		// A run that was ended by hand may have left its workflow waiting, so that is cancelled in any case.
+		if err := cmp.Or(err, explain(cmd.ID, f.CancelWorkflow(c.ctx, f.workflowID(cmd.ID), ""))); err != nil {
 			return nil, err
 		}
 		warn("waiting for a host to end it")

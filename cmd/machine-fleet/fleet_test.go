@@ -52,6 +52,44 @@ func TestAMergeThatFailsGoesBackToTheAgent(t *testing.T) {
 	w.equal("main", w.sh("git ls-remote origin main"), before)
 }
 
+func TestAPullRequestIsAwaitedWithNoHost(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write("bin/view", `#!/bin/sh
+		cd "$WORK/project.git"
+		head=$(git rev-parse "$MACHINE_BRANCH") state=open
+		! git merge-base --is-ancestor "$head" main || state=merged
+		printf '{"state": "%s", "head": "%s", "commit": "%s"}' $state "$head" "$head"`)
+	w.sh(`echo 'settings: {land: "pull_request", forge: {open: "echo 1", update: "true", details: "true", view: "view"}}' >>.machine/task.cue
+		git commit -qam Policy && git push -q && git tag -f start`)
+	w.startHosts().start("T1")
+	w.stops("gate", "T1")
+	w.exits(0, approval("T1"), "awaiting in requested")
+	w.equal("the holder", w.label("T1").Holder, "")
+	w.sh("git fetch -q && git push -q origin origin/task/T1:main")
+	w.stops("final", "T1")
+	w.landedOnce("T1")
+}
+
+func TestTurnsAreCountedAcrossLegs(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write("repo/.machine/loop.cue", `name: "loop", initial: "a"
+		vars: n: *0 | int
+		drive: {turns: 3, workers: default: "echo $MACHINE_RUN again >>$WORK/turns; machine step $MACHINE_RUN again"}
+		states: a: on: {again: next: [{set: n: vars.n + 1}], end: next: "b"}
+		states: b: final: true`)
+	w.sh("git add -A && git commit -qm Loop && git push -q")
+	w.startHosts().sh("machine-fleet start loop --id L1")
+	w.stops("turns", "L1")
+	w.equal("the turns", w.turnsOf("L1"), "again again again")
+
+	// Ended by hand, it leaves no workflow behind once it is cancelled.
+	w.sh("machine pull L1 && machine step L1 end && machine prune L1")
+	w.exits(2, "machine-fleet cancel L1", "has no run L1")
+	w.exits(1, "temporal workflow result -w project/L1", "CANCELED")
+}
+
 func TestOnlyWhatWasApprovedIsPushed(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
@@ -165,12 +203,19 @@ func TestWhatAFleetCannotRunIsRefused(t *testing.T) {
 		states: b: on: leave: next: "c"
 		states: c: final: true`)
 	w.sh("git add .machine/pool.cue && git commit -qm Pool && git push -q && machine-fleet start pool --id P1")
-	w.stops("refused", "T1", "L1")
-	w.stops("tied", "P1")
-	for _, reason := range []string{`there is no local branch "nowhere"`, `no lifecycle "local"`, `it has a claim in the pool "seats"`} {
+	w.stops("refused", "T1", "L1", "P1")
+	for _, reason := range []string{`there is no local branch "nowhere"`, `no lifecycle is called "local"`, `it has a claim in the pool "seats"`} {
 		w.exits(0, "machine-fleet status", reason)
 	}
 	w.exits(0, "machine prune --remote --days 0", "pruned: L1 P1 T1")
+
+	// An agent leaves what no commit can hold. Its turn is dropped, and the run can go on.
+	w.trap("work", "git init -q src/inner; touch src/inner/file")
+	w.start("T3")
+	w.stops("tied", "T3")
+	w.exits(0, "machine-fleet status", "the inner repository src/inner")
+	w.sh("machine-fleet resume T3")
+	w.stops("gate", "T3")
 
 	// A policy that has changed strands a run, until a person migrates it.
 	w.write("idle", "")

@@ -164,39 +164,48 @@ func (a *attempt) take(ctx context.Context, p *travel.Parcel) (*travel.Parcel, e
 }
 
 // save pushes what the work has left, which ended with err. A leg whose push fails is thrown away.
-func (a *attempt) save(ctx context.Context, err error) (outcome, error) {
-	stopped := ctx.Err()
-	if stopped != nil { // what the worker had done is kept for the next attempt
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), lastSave)
-		defer cancel()
-		a.label.Stop, a.label.Detail, err = "", "", nil
+func (a *attempt) save(told context.Context, err error) (outcome, error) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(told))
+	defer cancel()
+	defer context.AfterFunc(told, func() { time.AfterFunc(lastSave, cancel) })()
+	stopped := told.Err()
+	if stopped != nil { // what the agent had done is kept for the next attempt
+		a.stop("", "")
+		err = nil
 	}
-	a.label.Detail = view.Clip(a.label.Detail, 4000)
 	if err == nil && a.unpacked {
-		if _, err = a.remote.Save(ctx, a.Run, a.label); err == nil {
+		if err = a.remote.Save(ctx, a.Run, a.label); err == nil {
 			a.saved = a.Run
 			return outcome{Leg: a.Number, Stop: a.label.Stop, Verdict: a.verdict}, stopped
 		}
 	}
-	out := outcome{Leg: a.Number, Stop: a.label.Stop}
-	neverStarted := err == nil && stopped == nil
-	if why, is := errors.AsType[travel.Tied](err); is && stopped == nil {
-		out.Stop, a.label.Stop, a.label.Detail, err = tied, tied, why.Error(), nil
-	} else if errors.Is(err, travel.ErrContended) {
-		out.Stop, a.label.Stop, a.label.Detail, err = contended, "", "", nil
-	} else if machine.CodeOf(err) == machine.Stale {
+	out, released := a.giveBack(ctx, err)
+	return out, cmp.Or(released, stopped)
+}
+
+// giveBack releases the run as it was last pushed, after an attempt that has nothing to save, or has failed with err.
+func (a *attempt) giveBack(ctx context.Context, err error) (outcome, error) {
+	out := outcome{Leg: a.Number}
+	neverStarts := err == nil && a.label.Stop != ""
+	why, isTied := errors.AsType[travel.Tied](err)
+	switch {
+	case neverStarts:
+		out.Stop = drive.Final
+	case isTied:
+		a.stop(tied, why.Error())
+		out.Stop, err = tied, nil
+	case errors.Is(err, travel.ErrContended):
+		a.stop("", "")
+		out.Stop, err = contended, nil
+	case machine.CodeOf(err) == machine.Stale: // it is not ours to give
 		return out, err
-	} else if !neverStarted {
-		a.label.Stop, a.label.Detail = "", ""
+	default:
+		a.stop("", "")
 	}
-	p, released := a.remote.Release(ctx, a.Run, func(l *travel.Label) {
-		if l.Fleet = a.label; neverStarted || out.Stop == tied && l.Cargo == "" {
+	released := a.remote.Release(ctx, a.Run, func(l *travel.Label) {
+		if l.Fleet = a.label; neverStarts {
 			l.Phase, l.Start, l.Cargo, l.Seq = machine.Final, nil, "", 0
 		}
 	})
-	if released == nil && p.Phase == machine.Final {
-		out.Stop = drive.Final
-	}
-	return out, cmp.Or(err, stopped, released)
+	return out, cmp.Or(err, released)
 }

@@ -57,7 +57,7 @@ func main() {
 
 func run(args []string) int {
 	defer watchdog.Isolate()() // a spec that runs away must not end a worker
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the program
 	c := &console{ctx: ctx, json: slices.Contains(args, "--json"), App: app.App{Getenv: os.Getenv, Warn: warn}}
 	if len(args) == 0 {

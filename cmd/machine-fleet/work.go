@@ -47,7 +47,9 @@ func (a *attempt) work(ctx context.Context, p *travel.Parcel, v *travel.Verified
 	return a.turn(ctx)
 }
 
-func (a *attempt) stop(why, detail string) { a.label.Stop, a.label.Detail = why, detail }
+func (a *attempt) stop(why, detail string) {
+	a.label.Stop, a.label.Detail = why, view.Clip(detail, 4000)
+}
 
 // start uses the trusted branch's spec, since that is what the mirror has checked out.
 func (a *attempt) start(ctx context.Context, p *travel.Parcel) error {
@@ -57,17 +59,17 @@ func (a *attempt) start(ctx context.Context, p *travel.Parcel) error {
 	if err == nil {
 		report, err = r.Start(ctx, machine.Launch{Spec: sp, Run: a.Run, Data: p.Start})
 	}
-	if a.unpacked = report.Run != ""; a.unpacked {
-		why, err := r.Tie(report.Snapshot)
-		if why != "" { // before a worker spends anything on it
-			return travel.Tied{Run: a.Run, Why: "it " + why + ", which only one host would know"}
-		}
+	if report.Run == "" && machine.CodeOf(err) == machine.Fault {
 		return err
-	} else if machine.CodeOf(err) == machine.Fault {
-		return err
+	} else if report.Run == "" {
+		a.stop(refused, err.Error())
+		return nil
 	}
-	a.stop(refused, err.Error())
-	return nil
+	why, err := r.Tie(report.Snapshot)
+	if a.unpacked = why == ""; !a.unpacked { // before an agent spends anything on it
+		a.stop(refused, "it "+why+", which only one host would know")
+	}
+	return err
 }
 
 // loadForFleet refuses a lifecycle with a gate that nobody could pass from another host.
@@ -91,7 +93,8 @@ func loadForFleet(r *machine.Runtime, name string) (*spec.Spec, error) {
 // decided is given what carrying out a decision gave.
 func (a *attempt) decided(report machine.Report, err error) {
 	if a.stop(onward, ""); err != nil {
-		a.verdict, a.label.Detail = &view.FailureOf(err).Error, err.Error()
+		a.stop(onward, err.Error())
+		a.verdict = &view.FailureOf(err).Error
 		a.verdict.Message = view.Clip(a.verdict.Message, 1000)
 	}
 	switch {
@@ -119,7 +122,7 @@ func (a *attempt) cancel(ctx context.Context, report machine.Report) error {
 		_, err = a.remote.Runtime.Send(ctx, machine.Command{Run: a.Run, Input: machine.Input{Kind: machine.Event, Event: plan.Cancel}})
 	}
 	if a.stop(cancelled, ""); err != nil {
-		a.label.Detail = err.Error()
+		a.stop(cancelled, err.Error())
 	}
 	return nil
 }
@@ -129,7 +132,7 @@ func (a *attempt) turn(ctx context.Context) error {
 	var stdout bytes.Buffer
 	output, written := a.relay()
 	exit, _, err := effects.Shell{
-		Line: `exec "$MACHINE_FLEET_PROGRAM" drive --json --turns 1 --worker="$MACHINE_FLEET_AGENT" -- "$MACHINE_FLEET_RUN"`,
+		Line: `exec "$MACHINE_FLEET_PROGRAM" drive --json --leg --worker="$MACHINE_FLEET_AGENT" -- "$MACHINE_FLEET_RUN"`,
 		Env:  []string{"MACHINE_FLEET_PROGRAM=" + a.program, "MACHINE_FLEET_AGENT=" + a.agent, "MACHINE_FLEET_RUN=" + a.Run},
 		Dir:  a.app.Dir, Stdout: &stdout, Stderr: output,
 	}.Run(ctx)

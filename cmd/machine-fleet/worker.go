@@ -134,7 +134,7 @@ func findMachine() (string, error) {
 		return "", failure(machine.Invalid, "install it on PATH, or beside machine-fleet", "a worker needs the program machine")
 	}
 	// An older one would run an effect marked once without telling the remote.
-	if exec.Command(program, "push", "--help").Run() != nil {
+	if exec.Command(program, "drive", "--leg", "--help").Run() != nil {
 		return "", failure(machine.Invalid, "install the one that came with machine-fleet", "%s is too old for a fleet", program)
 	}
 	return program, nil

@@ -142,8 +142,13 @@ func (f *flow) rest(ctx workflow.Context) {
 func (f *flow) take(ctx workflow.Context, l leg) (out outcome) {
 	f.Leg++
 	l.Run, l.Number = f.Run, f.Leg
+	var priority temporal.Priority
+	if l.Decision != nil || l.Cancel || f.Stop == contended {
+		priority.PriorityKey = 1 // a person waits for it
+	}
 	err := workflow.ExecuteActivity(workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		TaskQueue: legQueue(f.Fleet, f.Hosts), StartToCloseTimeout: longestLeg, HeartbeatTimeout: f.heartbeat, WaitForCancellation: true,
+		Priority:    priority,
 		RetryPolicy: &temporal.RetryPolicy{InitialInterval: time.Second, BackoffCoefficient: 1.6, MaximumInterval: time.Minute, MaximumAttempts: mostAttempts},
 	}), legName, l).Get(ctx, &out)
 	if err != nil {

@@ -91,7 +91,9 @@ func (w *world) must(err error) {
 	}
 }
 
-func (w *world) path(name ...string) string { return filepath.Join(append([]string{w.dir}, name...)...) }
+func (w *world) path(name ...string) string {
+	return filepath.Join(append([]string{w.dir}, name...)...)
+}
 
 func (w *world) write(name, text string) {
 	mode := os.FileMode(0o666)

@@ -15,6 +15,8 @@ type driveCmd struct {
 	Turns       int           `placeholder:"N" help:"The most turns for each run. Default: the lifecycle's, else 50."`
 	Timeout     time.Duration `placeholder:"TIME" help:"The most time in all. Default: the lifecycle's, else 2h."`
 	Wait        bool          `help:"Do not stop while the run awaits something else: look again, less and less often."`
+	// Leg is for machine-fleet: one turn, and that the run could take more is no failure.
+	Leg bool `hidden:""`
 }
 
 func (driveCmd) Help() string {
@@ -28,8 +30,15 @@ Example:
 func (cmd driveCmd) Run(c *console) error {
 	// A drive lasts, and must outlive a step that runs away to end its workers.
 	defer watchdog.Isolate()()
-	return c.show(drive.Run(c.ctx, c.App, cmd.ID, drive.Options{
+	if cmd.Leg {
+		cmd.Turns = 1
+	}
+	result, err := drive.Run(c.ctx, c.App, cmd.ID, drive.Options{
 		Worker: cmd.Worker, Constraints: cmd.Constraints, Turns: cmd.Turns, Timeout: cmd.Timeout, Jobs: cmd.Jobs, Wait: cmd.Wait,
 		Print: c.say, Output: c.stderr,
-	}))
+	})
+	if cmd.Leg && result != nil && result.Drive.Stop == drive.Turns {
+		err = nil
+	}
+	return c.show(result, err)
 }

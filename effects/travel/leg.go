@@ -98,30 +98,30 @@ func (t *Remote) Unpack(ctx context.Context, v *Verified) (machine.Report, error
 
 // Save pushes a run that this clone has taken, with what it has landed, and releases it.
 // It is refused as [machine.Stale] if the run has been taken since.
-func (t *Remote) Save(ctx context.Context, run string, f Fleet) (p *Parcel, err error) {
-	err = t.Runtime.Still(ctx, run, func() error {
+func (t *Remote) Save(ctx context.Context, run string, f Fleet) error {
+	return t.Runtime.Still(ctx, run, func() error {
 		was, err := t.recall(ctx, run, held)
 		if err == nil {
-			p, err = t.save(ctx, was, Label{Run: run, Fleet: f})
+			_, err = t.save(ctx, was, Label{Run: run, Fleet: f})
 		}
 		if err != nil {
 			return err
 		}
 		return t.Runtime.SetAway(run, t.Name)
 	})
-	return p, err
 }
 
 // Release gives back a run that this clone has taken, as it was last pushed.
-func (t *Remote) Release(ctx context.Context, run string, change func(*Label)) (*Parcel, error) {
+func (t *Remote) Release(ctx context.Context, run string, change func(*Label)) error {
 	was, err := t.recall(ctx, run, held)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	l := was.Label
 	l.Holder, l.Fleet.Working = "", false
 	change(&l)
-	return t.Relabel(ctx, was, l)
+	_, err = t.Relabel(ctx, was, l)
+	return err
 }
 
 // save pushes a run that the caller has locked, in place of was.
