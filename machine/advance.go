@@ -87,10 +87,12 @@ func (r *Runtime) trace(sp *spec.Spec, entry Entry) {
 func (a *advance) proceed(ctx context.Context) error {
 	for range maxEffects {
 		var in Input
+		var ran *Intent
 		switch {
 		case a.Phase == Running:
-			if err := a.announce(ctx, a.last.Effect); err != nil {
-				return err
+			ran = a.last.Effect
+			if err := a.checkpoint(ctx, ran); err != nil {
+				return fmt.Errorf("effect %s has not run: %w", ran.Name, err)
 			}
 			crashPoint("before effect", a.last.Effect.Key)
 			in = a.perform(ctx, a.last.Effect)
@@ -113,19 +115,17 @@ func (a *advance) proceed(ctx context.Context) error {
 		if a.Run == "" {
 			return nil
 		}
+		a.checkpoint(ctx, ran) // if that fails, the intent still keeps the effect from being repeated unasked
 	}
 	return core.Errorf(Fault, "", "state %s seems to be in a loop: %d effects have run with no pause; `machine step %s` runs as many again", a.Node.State, maxEffects, a.Run)
 }
 
-// announce lets the host keep the intent of an effect that must not be repeated, in case this store is lost.
-func (a *advance) announce(ctx context.Context, intent *Intent) error {
-	if !intent.Once || a.opts.BeforeOnce == nil {
+// checkpoint lets the host keep what is known of an effect that must not be repeated, in case this store is lost.
+func (a *advance) checkpoint(ctx context.Context, intent *Intent) error {
+	if intent == nil || !intent.Once || a.opts.Checkpoint == nil || a.Phase == Final {
 		return nil
 	}
-	if err := a.opts.BeforeOnce(ctx, a.Runtime, a.Run); err != nil {
-		return fmt.Errorf("effect %s has not run: %w", intent.Name, err)
-	}
-	return nil
+	return a.opts.Checkpoint(ctx, a.Runtime, a.Run)
 }
 
 // perform runs an effect, and gives its result.

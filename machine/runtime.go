@@ -33,8 +33,9 @@ type Options struct {
 	Notify func(ctx context.Context, line string, at Snapshot)
 	// Queued, if set, is told when a run has its place in the queue for a turn, and which runs are in front.
 	Queued func(run string, ahead []string)
-	// BeforeOnce, if set, is called when the intent of an effect marked once is stored. An error keeps the effect from running.
-	BeforeOnce func(ctx context.Context, r *Runtime, run string) error
+	// Checkpoint, if set, is called when the intent of an effect marked once is stored, and an error keeps the effect from running.
+	// It is called again when the result is, unless that ends the run.
+	Checkpoint func(ctx context.Context, r *Runtime, run string) error
 }
 
 // A Runtime steps the runs of one store. It is not safe for concurrent use,

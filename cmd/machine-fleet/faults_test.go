@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"syscall"
@@ -195,8 +196,13 @@ func TestAHostThatIsStoppedHandsItsWorkOn(t *testing.T) {
 func TestASpoiltCloneIsMadeAnew(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	w.startHost("one", "--work one")
-	w.write("one/default-1/repo/.git/index.lock", "")
-	w.start("T1")
-	w.stops("gate", "T1")
+	w.startHost("one", "--work repo/hosts") // in a checkout, which must never be taken for a clone of its own
+	w.write("repo/precious", "uncommitted")
+	for i, damage := range []string{"touch .git/index.lock", "touch .git/refs/remotes/origin/main.lock", "rm -rf .git"} {
+		w.sh("git commit -q --allow-empty -m More && git push -q && cd hosts/default-1/repo && " + damage)
+		run := fmt.Sprint("L", i)
+		w.sh("machine-fleet start launch --id " + run)
+		w.stops("final", run)
+	}
+	w.equal("the operator's file", w.read("repo/precious"), "uncommitted")
 }

@@ -90,6 +90,19 @@ func TestTurnsAreCountedAcrossLegs(t *testing.T) {
 	w.exits(1, "temporal workflow result -w project/L1", "CANCELED")
 }
 
+func TestAnIdIsUsedAgain(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.startHost("one", "")
+	for range 2 {
+		w.exits(0, "machine-fleet start launch", "launch-1")
+		w.stops("final", "launch-1")
+		w.exits(0, "temporal workflow result -w project/launch-1", "COMPLETED")
+		w.exits(0, "machine prune --remote launch-1 --saved", "pruned: launch-1")
+	}
+	w.equal("the effects", w.read("fired"), "launch-1\nlaunch-1")
+}
+
 func TestOnlyWhatWasApprovedIsPushed(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
@@ -112,7 +125,10 @@ func TestOnlyWhatWasApprovedIsPushed(t *testing.T) {
 
 	w.exits(0, "machine-fleet reject T1 --key ../key reason='Say more'", "T1 (task)")
 	w.until("it is back at the gate", func() bool { return w.turnsOf("T1") == "red green green" && w.label("T1").NeedsPerson })
-	w.sh(approval("T1"))
+	w.exits(0, "machine approve T1 --remote --key ../key", "machine-fleet resume T1")
+	w.exits(0, "machine-fleet status", "machine-fleet resume T1")
+	w.sh("machine-fleet resume T1")
+	w.stops("final", "T1")
 	w.landedOnce("T1")
 	w.exits(0, "cat src/T1.txt", "Say more")
 }
@@ -130,6 +146,14 @@ func TestLabelsPlaceRunsAndAGateHoldsNoHost(t *testing.T) {
 	w.startHost("special", "--label gpu --label mac --slots 2")
 	w.stops("gate", "G1")
 	w.equal("who worked", w.sh("cut -d' ' -f1,3 ../turns | sort -u"), "G1 special\nP1 plain\nP2 plain")
+
+	// A run whose label no host has can be given another.
+	w.start("G2", "--label gpuu")
+	w.until("its leg is queued", func() bool {
+		return strings.Contains(w.sh("temporal workflow show -w project/G2"), "ActivityTaskScheduled")
+	})
+	w.sh("machine-fleet resume G2 --label mac")
+	w.stops("gate", "G2")
 	w.exits(1, "machine-fleet worker --repo ../project.git --work ../homes/plain/.cache/machine-fleet/project", "another worker uses")
 }
 

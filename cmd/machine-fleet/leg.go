@@ -28,6 +28,7 @@ type attempt struct {
 	verdict *machine.Error
 	// unpacked says that the slot's store has the run as it was taken, or as it has gone on from there.
 	unpacked bool
+	spoilt   bool // the slot's clone is at fault, and is best made anew
 }
 
 // runLeg is the activity. Its error has Temporal try again; whatever would fail again is an outcome instead.
@@ -43,7 +44,7 @@ func (p *pool) runLeg(ctx context.Context, l leg) (outcome, error) {
 	a := &attempt{leg: l, slot: s, label: travel.Fleet{Leg: l.Number, Attempt: int(activity.GetInfo(ctx).Attempt)}}
 	began := time.Now()
 	out, err := a.run(ctx)
-	if errors.Is(err, travel.ErrSpoilt) {
+	if err != nil && ctx.Err() == nil && a.spoilt {
 		err = errors.Join(err, s.discard())
 	}
 	if err != nil {
@@ -81,16 +82,22 @@ func (a *attempt) run(ctx context.Context) (outcome, error) {
 	if err := a.ready(ctx); err != nil {
 		return outcome{}, err
 	}
+	a.spoilt = true // unless it opens
 	return app.WithRemote(ctx, a.app, func(t *travel.Remote) (outcome, error) {
 		a.remote = t
 		spare := a.saved
 		if a.saved = ""; spare != a.Run {
 			spare = ""
 		}
-		if err := t.Reflect(ctx, spare); err != nil {
+		if err := a.reset(ctx, spare); err != nil {
 			return outcome{}, err
 		}
 		p, err := t.Find(ctx, a.Run)
+		if err == nil && p != nil && spare != "" && !t.Continues(ctx, p) { // another run has taken its id
+			if spare, err = "", a.reset(ctx, ""); err != nil {
+				return outcome{}, err
+			}
+		}
 		if err != nil {
 			return refusal(err)
 		} else if out, over := a.needless(p); over {
@@ -111,6 +118,15 @@ func (a *attempt) run(ctx context.Context) (outcome, error) {
 		a.logf("begun in %s", a.app.Dir)
 		return a.save(ctx, a.work(ctx, p, v))
 	})
+}
+
+func (a *attempt) reset(ctx context.Context, spare string) error {
+	err := a.remote.Reflect(ctx, spare)
+	if a.spoilt = false; err != nil {
+		_, unreachable := a.remote.IDs(ctx)
+		a.spoilt = unreachable == nil || !a.remote.IsMirror()
+	}
+	return err
 }
 
 // refusal makes an outcome of an error that another try would meet too.

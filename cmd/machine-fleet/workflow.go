@@ -78,6 +78,7 @@ type flow struct {
 	decision  *decision // that has yet to be given to a leg
 	deciding  bool      // someone waits for verdict
 	verdict   *outcome
+	recall    workflow.CancelFunc // takes the latest leg out of its queue
 }
 
 // runFlow takes legs until the run ends. Between them it holds no host.
@@ -108,8 +109,12 @@ func (h *host) runFlow(ctx workflow.Context, o order) (outcome, error) {
 
 func (f *flow) listen(ctx workflow.Context) error {
 	workflow.Go(ctx, func(ctx workflow.Context) {
-		for signals := workflow.GetSignalChannel(ctx, resumeSignal); signals.Receive(ctx, &f.Hosts); {
-			f.resumed = true
+		var hosts string
+		for signals := workflow.GetSignalChannel(ctx, resumeSignal); signals.Receive(ctx, &hosts); {
+			if hosts != f.Hosts && f.recall != nil {
+				f.recall()
+			}
+			f.Hosts, f.resumed = hosts, true
 		}
 	})
 	return workflow.SetUpdateHandlerWithOptions(ctx, decideUpdate, func(ctx workflow.Context, d decision) (outcome, error) {
@@ -146,12 +151,17 @@ func (f *flow) take(ctx workflow.Context, l leg) (out outcome) {
 	if l.Decision != nil || l.Cancel || f.Stop == contended {
 		priority.PriorityKey = 1 // a person waits for it
 	}
-	err := workflow.ExecuteActivity(workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
+	var queued workflow.Context
+	queued, f.recall = workflow.WithCancel(ctx)
+	err := workflow.ExecuteActivity(workflow.WithActivityOptions(queued, workflow.ActivityOptions{
 		TaskQueue: legQueue(f.Fleet, f.Hosts), StartToCloseTimeout: longestLeg, HeartbeatTimeout: f.heartbeat, WaitForCancellation: true,
 		Priority:    priority,
 		RetryPolicy: &temporal.RetryPolicy{InitialInterval: time.Second, BackoffCoefficient: 1.6, MaximumInterval: time.Minute, MaximumAttempts: mostAttempts},
 	}), legName, l).Get(ctx, &out)
-	if err != nil {
+	if err != nil && queued.Err() != nil && ctx.Err() == nil { // it is for other hosts now
+		f.resumed = false
+		return f.take(ctx, l)
+	} else if err != nil {
 		out = outcome{Stop: failed, Problem: causeOf(err)}
 	}
 	f.Leg, f.Stop = max(f.Leg, out.Leg), out.Stop

@@ -34,11 +34,7 @@ func (t *Remote) push(ctx context.Context, run string, alsoTrust []string) (*Par
 	was, err := t.Find(ctx, run)
 	if err != nil {
 		return nil, err
-	} else if report.Away != "" && was != nil && was.Holder == "" && was.Head == report.Head {
-		return was, nil
-	} else if was != nil && was.Commit != ours.commit() {
-		return nil, t.overtaken(report, was, ours != nil)
-	} else if report.Away != "" && was == nil && ours != nil {
+	} else if was == nil && ours != nil {
 		return nil, t.vanished(run)
 	}
 	l := Label{Run: run}
@@ -48,6 +44,10 @@ func (t *Remote) push(ctx context.Context, run string, alsoTrust []string) (*Par
 	p, err := t.pack(ctx, was, l)
 	if err != nil {
 		return nil, err
+	} else if report.Away != "" && was != nil && was.Holder == "" && was.Cargo == p.Cargo { // it has arrived already
+		return was, t.remember(ctx, was, held, laid)
+	} else if was.commit() != ours.commit() {
+		return nil, t.overtaken(report, was, ours != nil)
 	}
 	v, err := t.Verify(ctx, p, alsoTrust)
 	if err == nil {
@@ -85,7 +85,7 @@ func (t *Remote) overtaken(report machine.Report, now *Parcel, known bool) error
 }
 
 func (t *Remote) vanished(run string) error {
-	return errorf(machine.Refused, "`machine prune "+run+"` drops the copy here, and `machine pull "+run+" --take` goes on with it",
+	return errorf(machine.Refused, "`machine prune "+run+"` drops a copy that was pushed, and `machine pull "+run+" --take` goes on with this one",
 		"%s no longer has run %s, which has probably ended and been pruned", t.Name, run)
 }
 
@@ -120,8 +120,11 @@ func (t *Remote) Pull(ctx context.Context, run string, how Pulling) (machine.Rep
 		return machine.Report{}, err
 	}
 	switch {
-	case p == nil && here.Away == "":
+	case p == nil && (here.Run == "" || here.Away == "" && ours == nil):
 		return machine.Report{}, t.absent(run)
+	case p == nil && !how.Take && !ours.is(here.Snapshot) && here.Away != "":
+		return machine.Report{}, errorf(machine.Refused, "`machine push "+run+"` finishes it, and `machine pull "+run+" --take` goes on here",
+			"%s does not have run %s, so its push was probably cut short", t.Name, run)
 	case p == nil && !how.Take:
 		return machine.Report{}, t.vanished(run)
 	case p == nil:
@@ -153,6 +156,14 @@ func (t *Remote) Pull(ctx context.Context, run string, how Pulling) (machine.Rep
 	})
 }
 
+func (p *Parcel) is(s machine.Snapshot) bool { return p != nil && p.Head == s.Head }
+
+// Delivered reports whether a run is known to have reached the remote as it is in a store. It uses no network.
+func Delivered(ctx context.Context, r *machine.Runtime, s machine.Snapshot) bool {
+	_, ours, _ := Held(ctx, r, s.Run) // what cannot be read is not known
+	return ours.is(s)
+}
+
 // Take is [Remote.Relabel] for a label that makes this clone the holder.
 func (t *Remote) Take(ctx context.Context, was *Parcel, l Label) (*Parcel, error) {
 	p, err := t.Relabel(ctx, was, l)
@@ -173,8 +184,8 @@ func (t *Remote) revive(ctx context.Context, run string) (machine.Report, error)
 	return t.Runtime.Status(run)
 }
 
-// Checkpoint pushes a run that a store has pulled, and goes on holding it. It is for [machine.Options.BeforeOnce]:
-// whoever takes the run later then knows that the effect may have run, and a holder who has lost it does not run it.
+// Checkpoint pushes a run that a store has pulled, and goes on holding it. It is for [machine.Options.Checkpoint]: whoever
+// takes the run later then knows that an effect may have run, and a holder who has lost the run does not run it.
 func Checkpoint(ctx context.Context, r *machine.Runtime, run string) error {
 	t, was, err := Held(ctx, r, run)
 	if err != nil || was == nil {

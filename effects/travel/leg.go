@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,7 +21,7 @@ const fetchedRecords = "refs/machine-remote/records"
 func Mirror(ctx context.Context, url, dir string, settings map[string]string) error {
 	repo, err := git.Mirror(ctx, url, dir)
 	if err == nil {
-		err = repo.Configure(ctx, settings)
+		err = cmp.Or(repo.Configure(ctx, settings), repo.Configure(ctx, map[string]string{"machine.mirror": repo.Root}))
 	}
 	if err == nil {
 		_, err = repo.User(ctx)
@@ -34,8 +32,24 @@ func Mirror(ctx context.Context, url, dir string, settings map[string]string) er
 // Discard removes a folder with a mirror and its worktrees.
 func Discard(dir string) error { return git.RemoveAll(dir) }
 
+// IsMirror is false for a checkout in which a mirror lies that has lost its git folder.
+func (t *Remote) IsMirror() bool { return t.mirror == t.git.Root }
+
+// Continues reports whether p comes from the parcel of its run that this clone last pushed.
+func (t *Remote) Continues(ctx context.Context, p *Parcel) bool {
+	ours, err := t.recall(ctx, p.Run, held)
+	if err != nil || ours == nil {
+		return false
+	}
+	follows, _ := t.git.Holds(ctx, p.Commit, ours.Commit) // when unsure, it does not
+	return follows
+}
+
 // Reflect throws away all that a mirror has and the remote has not. If spare names a run, its copy and its worktree stay.
 func (t *Remote) Reflect(ctx context.Context, spare string) error {
+	if !t.IsMirror() {
+		return errorf(machine.Fault, "", "%s is no worker's clone, so it is not reset", t.git.Root)
+	}
 	branch, _, err := t.trust(ctx)
 	if err != nil {
 		return err
@@ -56,14 +70,8 @@ func (t *Remote) Reflect(ctx context.Context, spare string) error {
 	if err == nil {
 		err = t.forgetAllBut(ctx, spare)
 	}
-	if err != nil && ctx.Err() == nil {
-		return fmt.Errorf("%w: %w", ErrSpoilt, err)
-	}
 	return err
 }
-
-// ErrSpoilt says that a mirror cannot be put right, and is best made anew.
-var ErrSpoilt = errors.New("the clone cannot be reset")
 
 func (t *Remote) forgetAllBut(ctx context.Context, spare string) error {
 	reports, runs, err := t.Runtime.Runs(machine.Filter{})

@@ -35,6 +35,7 @@ type Remote struct {
 	git     git.Remote
 	prefix  string // of the runs' refs
 	trusted string // the branch that has the specs, or "" for the remote's default
+	mirror  string // the clone's own folder, if it is a mirror
 }
 
 // Open finds the remote by git's settings machine.remote, machine.refs and machine.trust.
@@ -47,7 +48,7 @@ func Open(ctx context.Context, r *machine.Runtime) (*Remote, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Remote{Name: cmp.Or(set["remote"], "origin"), Runtime: r, trusted: set["trust"],
+	t := &Remote{Name: cmp.Or(set["remote"], "origin"), Runtime: r, trusted: set["trust"], mirror: set["mirror"],
 		prefix: strings.TrimSuffix(cmp.Or(set["refs"], "refs/machine-runs"), "/") + "/"}
 	if parts := strings.Split(t.prefix, "/"); parts[0] != "refs" || len(parts) < 3 || t.prefix == git.BranchRef("") || strings.ContainsAny(t.prefix, "*: ") {
 		return nil, errorf(machine.Invalid, "", "git's setting machine.refs is %q, not a folder of its own such as refs/heads/machine-runs/", set["refs"])

@@ -5,8 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/machine/machine/effects/audit"
@@ -111,13 +113,17 @@ func (t *Remote) read(ctx context.Context, p *Parcel) (*Verified, error) {
 	return v, nil
 }
 
-// HasFiles reports whether a parcel holds a checkout's.
+// HasFiles reports whether a parcel holds those of a checkout, or work that was discarded.
 func (t *Remote) HasFiles(ctx context.Context, p *Parcel) (bool, error) {
 	if p.Cargo == "" {
 		return false, nil
 	}
-	cargo, err := t.git.Entries(ctx, p.Cargo)
-	return cargo[workDir].ID != "", err
+	v, err := t.read(ctx, p)
+	if err != nil {
+		return false, err
+	}
+	discarded := func(name string) bool { return strings.HasPrefix(name, "discarded/") }
+	return v.from.Checkout.Tree != "" || slices.ContainsFunc(slices.Collect(maps.Keys(v.from.Refs)), discarded), nil
 }
 
 // Work fills in a change of the run so that it can be read in this clone, with no checkout of its own.
@@ -140,7 +146,7 @@ func (t *Remote) Work(ctx context.Context, v *Verified, change spec.Change) (_ s
 func (v *Verified) Sign(ctx context.Context, in machine.Input, signer machine.Signer) (machine.Input, error) {
 	run := v.Replayed
 	if v.Decision != nil {
-		return in, errorf(machine.Refused, "", "run %s has a signed %s already, which its next holder carries out", v.Run, v.Decision.Kind)
+		return in, errorf(machine.Refused, "`machine status "+v.Run+" --remote` shows the ways on", "run %s has a signed %s already, which its next holder carries out", v.Run, v.Decision.Kind)
 	} else if !run.Signed {
 		return in, errorf(machine.Refused, "`machine pull "+v.Run+"` takes it, to decide here",
 			"the spec of run %s has no approvers, and a yes at this terminal proves nothing to another host", v.Run)

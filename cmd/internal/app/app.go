@@ -100,7 +100,7 @@ func (a App) open(place machine.Place, conversation string) (*machine.Runtime, e
 	}
 	opts := machine.Options{
 		Handlers: effects.Handlers(), Now: now, Caller: conversation, CallerVariables: caller.Variables(),
-		Progress: a.Progress, Kept: a.Stored, Notify: a.notify, Queued: a.Queued, BeforeOnce: travel.Checkpoint,
+		Progress: a.Progress, Kept: a.Stored, Notify: a.notify, Queued: a.Queued, Checkpoint: travel.Checkpoint,
 	}
 	if file := a.Getenv("MACHINE_TRACE"); file != "" {
 		opts.Trace = func(lifecycle, branch string) { trace(a.path(file), lifecycle, branch) }

@@ -23,7 +23,7 @@ type Pruning struct {
 // Prune removes runs, and what they left behind.
 func (a App) Prune(ctx context.Context, p Pruning) (*view.Pruned, error) {
 	return withRuntime(a, func(r *machine.Runtime) (*view.Pruned, error) {
-		ids, err := p.choose(r)
+		ids, err := p.choose(ctx, r)
 		if err != nil {
 			return nil, err
 		}
@@ -111,7 +111,7 @@ func (a App) PruneRemote(ctx context.Context, p Pruning) (*view.Pruned, error) {
 			if has, err := t.HasFiles(ctx, parcel); err != nil {
 				return out, err
 			} else if has && !p.Saved {
-				out.Kept = append(out.Kept, view.KeptRun{Run: parcel.Run, Saved: []string{"the files of its checkout, which `machine pull " + parcel.Run + "` brings"}})
+				out.Kept = append(out.Kept, view.KeptRun{Run: parcel.Run, Saved: []string{"files that only its ref has, which `machine pull " + parcel.Run + "` brings"}})
 				continue
 			}
 			if !p.DryRun {
@@ -125,7 +125,7 @@ func (a App) PruneRemote(ctx context.Context, p Pruning) (*view.Pruned, error) {
 	})
 }
 
-func (p Pruning) choose(r *machine.Runtime) ([]string, error) {
+func (p Pruning) choose(ctx context.Context, r *machine.Runtime) ([]string, error) {
 	if len(p.Runs) == 0 {
 		return r.Prunable(p.Age)
 	}
@@ -135,6 +135,8 @@ func (p Pruning) choose(r *machine.Runtime) ([]string, error) {
 			return nil, unknown
 		} else if err == nil && !slices.Contains(ended, id) && !r.Damaged(id) && report.Away == "" {
 			return nil, refused("`machine status "+id+"` shows the ways on", "run %s, or the run that started it, has not ended", id)
+		} else if report.Away != "" && report.Phase != machine.Final && !travel.Delivered(ctx, r, report.Snapshot) {
+			return nil, refused("`machine push "+id+"` finishes it", "the push of run %s was cut short, so this may be its only copy", id)
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(p.Runs))), err

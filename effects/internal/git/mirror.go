@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,19 +10,20 @@ import (
 
 // A mirror is a clone that nobody works in by hand, so all that is in it may be thrown away.
 
-// Mirror opens the clone at dir, and makes it from url if it is not there.
+// Mirror opens the clone at dir, whose links are resolved. If there is no clone, it makes one from url in place of what there is.
 func Mirror(ctx context.Context, url, dir string) (*Repo, error) {
-	if !Exists(dir) {
-		staged := dir + ".new" // a clone that was cut short must not pass for one
-		if err := RemoveAll(staged); err != nil {
-			return nil, err
-		}
-		if _, err := (&Repo{}).ask(ctx, "clone", "-q", "--origin", "origin", "--", url, staged); err != nil {
-			return nil, err
-		}
-		if err := os.Rename(staged, dir); err != nil {
-			return nil, err
-		}
+	if repo, err := Open(ctx, dir, nil); err == nil && repo.Root == dir || ctx.Err() != nil {
+		return repo, err
+	}
+	staged := dir + ".new" // a clone that was cut short must not pass for one
+	if err := errors.Join(RemoveAll(staged), RemoveAll(dir)); err != nil {
+		return nil, err
+	}
+	if _, err := (&Repo{}).ask(ctx, "clone", "-q", "--origin", "origin", "--", url, staged); err != nil {
+		return nil, err
+	}
+	if err := os.Rename(staged, dir); err != nil {
+		return nil, err
 	}
 	return Open(ctx, dir, nil)
 }
