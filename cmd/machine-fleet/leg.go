@@ -33,9 +33,9 @@ type attempt struct {
 
 // runLeg is the activity. Its error has Temporal try again; whatever would fail again is an outcome instead.
 func (p *pool) runLeg(ctx context.Context, l leg) (outcome, error) {
-	beating, stop := context.WithCancel(ctx)
-	defer stop()
-	go beat(beating)
+	done := make(chan struct{})
+	defer close(done)
+	go beat(ctx, done)
 	s, err := p.acquire(ctx, l.Run)
 	if err != nil {
 		return outcome{}, err
@@ -56,11 +56,11 @@ func (p *pool) runLeg(ctx context.Context, l leg) (outcome, error) {
 }
 
 // beat tells Temporal that this host lives. That is also how a leg hears that it is to stop.
-func beat(ctx context.Context) {
+func beat(ctx context.Context, done <-chan struct{}) {
 	for tick := time.Tick(activity.GetInfo(ctx).HeartbeatTimeout / 6); ; {
 		activity.RecordHeartbeat(ctx)
 		select {
-		case <-ctx.Done():
+		case <-done:
 			return
 		case <-tick:
 		}

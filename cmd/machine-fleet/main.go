@@ -51,6 +51,7 @@ type console struct {
 
 func main() {
 	effects.Init()
+	watchdog.PaceGarbage()
 	watchdog.Init()
 	os.Exit(run(os.Args[1:]))
 }

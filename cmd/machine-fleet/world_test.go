@@ -133,8 +133,9 @@ func (w *world) spawn(name, line string, env ...string) *process {
 		p.Wait()
 		close(p.done)
 	}()
+	_, isBenchmark := w.TB.(*testing.B)
 	w.Cleanup(func() {
-		if p.end(syscall.SIGCONT, syscall.SIGTERM); w.Failed() && name != "server" {
+		if p.end(syscall.SIGCONT, syscall.SIGTERM); w.Failed() && name != "server" && !isBenchmark {
 			w.Logf("%s:\n%s", name, w.read(name+".log"))
 		}
 	})

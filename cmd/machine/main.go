@@ -65,7 +65,7 @@ type cli struct {
 
 func main() {
 	effects.Init()
-	paceGarbage()
+	watchdog.PaceGarbage()
 	watchdog.Init()
 	os.Exit(run(os.Args[1:]))
 }

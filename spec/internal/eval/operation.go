@@ -1,7 +1,11 @@
 package eval
 
 import (
-	"encoding/json"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
 
 	"github.com/machine/machine/spec/internal/guard"
 	"github.com/machine/machine/spec/internal/source"
@@ -13,42 +17,73 @@ func define[Q, A any](name string, f func(*Spec, Q) (A, error)) func(*Spec, Q) (
 		Spec travelling
 		Args Q
 	}
-	run := guard.Define(name, func(q about) (A, error) {
-		s := q.Spec.spec
+	run := guard.Define(name, func(q about) (none A, err error) {
+		s, err := q.Spec.open()
+		if err != nil {
+			return none, err
+		}
 		s.turn.Lock()
 		defer s.turn.Unlock()
 		return f(s, q.Args)
 	})
-	return func(s *Spec, q Q) (A, error) { return run(about{travelling{s}, q}) }
+	return func(s *Spec, q Q) (A, error) {
+		if !guard.Delegated() {
+			return run(about{travelling{spec: s}, q})
+		}
+		whole := s.packed()
+		whole.spec, whole.Lenient = s, s.lenient == nil
+		named := whole
+		named.Source, named.Compiled = nil, nil
+		a, err := run(about{named, q})
+		if err != nil && err.Error() == errUnknown.Error() {
+			return run(about{whole, q})
+		}
+		return a, err
+	}
 }
 
-// A travelling spec goes to the process that evaluates it.
-type travelling struct{ spec *Spec }
-
-type packed struct {
+// A travelling spec goes to the process that evaluates it. That keeps the last, so most often its Key will do.
+type travelling struct {
+	Key              string
 	Source, Compiled []byte
 	Lenient          bool
+
+	spec *Spec
 }
 
-func (t travelling) MarshalJSON() ([]byte, error) {
-	compiled, err := t.spec.Compiled()
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(packed{t.spec.Source.Encode(), compiled, t.spec.lenient == nil})
+var (
+	lastOpened atomic.Pointer[travelling]
+	errUnknown = errors.New("the evaluator does not have the spec")
+)
+
+func packer(s *Spec) func() travelling {
+	return sync.OnceValue(func() travelling {
+		compiled, _ := s.Compiled() // if this fails, so does Restore
+		return travelling{Key: fmt.Sprintf("%s %x", s.Hash(), sha256.Sum256(compiled)), Source: s.Source.Encode(), Compiled: compiled}
+	})
 }
 
-func (t *travelling) UnmarshalJSON(encoded []byte) error {
-	var p packed
-	if err := json.Unmarshal(encoded, &p); err != nil {
-		return err
+func (t travelling) open() (*Spec, error) {
+	if t.spec != nil {
+		return t.spec, nil
 	}
-	src, err := source.Decode(string(p.Source))
-	if err != nil {
-		return err
+	last := lastOpened.Load()
+	if last == nil || last.Key != t.Key {
+		if t.Source == nil {
+			return nil, errUnknown
+		}
+		src, err := source.Decode(string(t.Source))
+		if err != nil {
+			return nil, err
+		}
+		last = &travelling{Key: t.Key}
+		if last.spec, err = Restore(src, t.Compiled); err != nil {
+			return nil, err
+		}
+		lastOpened.Store(last)
 	}
-	if t.spec, err = Restore(src, p.Compiled); err == nil && p.Lenient {
-		t.spec = t.spec.Lenient()
+	if t.Lenient {
+		return last.spec.Lenient(), nil
 	}
-	return err
+	return last.spec, nil
 }

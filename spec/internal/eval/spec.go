@@ -23,6 +23,7 @@ type Spec struct {
 	checks  Checks
 	lenient func() *Spec // nil if it is so itself
 	hash    func() string
+	packed  func() travelling
 	*workshop
 }
 
@@ -37,6 +38,7 @@ type Compiled struct {
 func New(src source.Source, c Compiled) *Spec {
 	s := &Spec{Graph: c.Graph, Source: src, plan: c.Slicing, checks: c.Checks, hash: sync.OnceValue(src.Hash), workshop: &workshop{}}
 	graph.Link(&s.Graph, false)
+	s.packed = packer(s)
 	s.lenient = sync.OnceValue(func() *Spec {
 		old := *s
 		old.checks, old.lenient = Checks{}, nil

@@ -22,6 +22,12 @@ var (
 // Delegate sends all later evaluations through c; nil takes them back.
 func Delegate(c Courier) { courier.Store(&c) }
 
+// Delegated reports whether evaluations go through a [Courier].
+func Delegated() bool {
+	c := courier.Load()
+	return c != nil && *c != nil
+}
+
 type question struct {
 	Operation string
 	Args      json.RawMessage
