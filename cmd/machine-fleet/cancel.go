@@ -42,7 +42,9 @@ func (cmd cancelCmd) Run(c *console) error {
 		if p, err = t.Fetch(c.ctx, cmd.ID); err != nil {
 			return nil, err
 		} else if p.Phase != machine.Final && p.Fleet.Stop != cancelled {
-			err = failure(machine.Refused, "`machine pull "+cmd.ID+"` takes it, to end it by hand", "the fleet has let go of run %s, but no host could end it", cmd.ID)
+			warn("the fleet has let go of run " + cmd.ID + ", but no host could end it")
+			_, err = t.Verify(c.ctx, p, nil)
+			err = cmp.Or[error](err, failure(machine.Refused, "`machine pull "+cmd.ID+"` takes it, to end it by hand", "run %s is %s", cmd.ID, view.NewParcel(p).Whose()))
 		}
 		return &standing{view.NewParcel(p), view.FailureOf(err)}, err
 	}))

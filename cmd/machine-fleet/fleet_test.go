@@ -247,9 +247,11 @@ func TestWhatAFleetCannotRunIsRefused(t *testing.T) {
 	w.stops("no_progress", "T2")
 	w.must(os.Remove(w.path("idle")))
 	w.sh(`echo 'settings: history: "keep"' >>.machine/task.cue && git commit -qam Policy && git push -q && machine-fleet resume T2`)
-	w.until("it is refused", func() bool {
-		return strings.Contains(w.sh("machine-fleet status"), "the spec that it pins is not task")
+	w.until("a host has refused it", func() bool {
+		return strings.Contains(w.read("one.log"), "run T2 is refused: it has the policy of commit")
 	})
+	w.exits(0, "machine-fleet status | grep -A1 T3", "its policy has changed since it began")
+	w.exits(3, "machine-fleet cancel T3", "accept it with --trust")
 	w.equal("the turns", w.turnsOf("T2"), "red")
 	w.sh("machine pull T2 --trust start && machine migrate T2 --key ../key && machine push T2 && machine-fleet resume T2")
 	w.stops("gate", "T2")

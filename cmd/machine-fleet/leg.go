@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"go.temporal.io/sdk/activity"
+	"go.temporal.io/sdk/temporal"
 
 	"github.com/machine/machine/cmd/internal/app"
 	"github.com/machine/machine/cmd/internal/drive"
@@ -47,7 +48,10 @@ func (p *pool) runLeg(ctx context.Context, l leg) (outcome, error) {
 	if err != nil && ctx.Err() == nil && a.spoilt {
 		err = errors.Join(err, s.discard())
 	}
-	if err != nil {
+	if errors.Is(err, context.Canceled) && s.stopping.Err() != nil {
+		a.logf("left to another host")
+		return outcome{}, temporal.NewApplicationErrorWithOptions("its host was stopped", "", temporal.ApplicationErrorOptions{Category: temporal.ApplicationErrorCategoryBenign})
+	} else if err != nil {
 		a.logf("failed: %v", err)
 		return outcome{}, cmp.Or(ctx.Err(), err)
 	}

@@ -23,6 +23,7 @@ type host struct {
 	agent     string
 	heartbeat time.Duration
 	log       *log.Logger
+	stopping  context.Context // ends when the worker is told to
 }
 
 // A slot is a clone in which one leg works at a time. With one each, a leg that is thrown away leaves nothing to another.

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"strings"
@@ -59,14 +60,16 @@ func (cmd statusCmd) Run(c *console) error {
 		} else {
 			unread = append(unread, away)
 		}
-		served := map[string]bool{}
+		served, outdated := map[string]bool{}, map[string]bool{}
 		for _, p := range parcels {
 			// A start that was turned down has no other place to be seen.
 			if p.Fleet.Name != list.Fleet || p.Phase == machine.Final && !cmd.All && (p.Seq > 0 || p.Fleet.Stop == cancelled) {
 				continue
 			}
 			r := row{Parcel: view.NewParcel(p)}
-			if away == nil && f.owns(p) == nil {
+			if p.Phase != machine.Final && isOutdated(c.ctx, t, p, outdated) {
+				r.Problem = "its policy has changed since it began; `machine-fleet status " + p.Run + "` says how it goes on"
+			} else if away == nil && f.owns(p) == nil {
 				if r.Problem, err = f.problem(c.ctx, p, served); err != nil {
 					return nil, err
 				}
@@ -80,14 +83,26 @@ func (cmd statusCmd) Run(c *console) error {
 	}))
 }
 
+// isOutdated replays only the first run of each spec, and remembers the answer in known.
+func isOutdated(ctx context.Context, t *travel.Remote, p *travel.Parcel, known map[string]bool) bool {
+	if _, asked := known[p.Spec]; !asked && p.Spec != "" {
+		_, err := t.Verify(ctx, p, nil)
+		if _, is := errors.AsType[travel.Outdated](err); is || err == nil {
+			known[p.Spec] = is
+		}
+	}
+	return known[p.Spec]
+}
+
 // problem asks Temporal about a run. served remembers which queues have a worker.
 func (f fleet) problem(ctx context.Context, p *travel.Parcel, served map[string]bool) (problem string, err error) {
-	about, err := f.DescribeWorkflowExecution(ctx, f.workflowID(p.Run), "")
-	if isAbsent(err) || err == nil && about.GetWorkflowExecutionInfo().GetStatus() != enums.WORKFLOW_EXECUTION_STATUS_RUNNING {
+	described, err := f.DescribeWorkflow(ctx, f.workflowID(p.Run), "")
+	if isAbsent(err) || err == nil && described.Status != enums.WORKFLOW_EXECUTION_STATUS_RUNNING {
 		return "it has no workflow; `machine-fleet recover` starts one", nil
 	} else if err != nil {
 		return "", err
 	}
+	about := described.RawResponse
 	legs := about.GetPendingActivities()
 	if len(legs) == 0 {
 		if memo := about.GetWorkflowExecutionInfo().GetMemo().GetFields()[problemMemo]; memo != nil {

@@ -120,7 +120,7 @@ func (cmd workerCmd) host(c *console) (*host, error) {
 	return &host{
 		fleet: fleetName(c.fleet, url), name: cmp.Or(cmd.Name, name, "a worker"), url: url, program: program, agent: cmd.Agent, heartbeat: cmd.Heartbeat,
 		settings: map[string]string{"remote.origin.url": url, "machine.remote": "origin", "machine.refs": cmd.Refs, "machine.trust": cmd.Trust},
-		log:      log.New(os.Stderr, "", log.LstdFlags),
+		log:      log.New(os.Stderr, "", log.LstdFlags), stopping: c.ctx,
 	}, err
 }
 

@@ -32,6 +32,7 @@ type Admitted struct {
 	Pinned    *spec.Spec
 	Entries   []machine.Entry
 	Approvers []string // of the trusted spec
+	Trusted   string   // the commit that has the pinned one
 }
 
 // Admit is [Check] for a record that is to become a run of r. Its trees must be in r's repository already.
@@ -45,7 +46,7 @@ func Admit(ctx context.Context, r *machine.Runtime, rec *Record, trust []string)
 		if err != nil {
 			return err
 		}
-		run = &Admitted{done.run, done.spec, done.entries, done.approvers}
+		run = &Admitted{done.run, done.spec, done.entries, done.approvers, done.report.Trusted}
 		if len(done.report.Checks) == 0 {
 			return nil
 		}

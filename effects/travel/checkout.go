@@ -17,7 +17,7 @@ const asideMark = "aside-"
 type layer func() (bare bool, err error)
 
 // planCheckout refuses whatever is in the way of the run's files, and changes nothing.
-func (u *unpacker) planCheckout(ctx context.Context) (layer, error) {
+func (u *unpacker) planCheckout(ctx context.Context, diverged bool) (layer, error) {
 	last, err := u.lastLaid(ctx, u.Run)
 	if err != nil {
 		return nil, err
@@ -41,8 +41,11 @@ func (u *unpacker) planCheckout(ctx context.Context) (layer, error) {
 		return nil, err
 	}
 	want := u.from.Checkout
-	if now.Head == want.Head && last.Head == want.Head && last.Tree == want.Tree && !now.Clean && u.onBranch(ctx, repo) {
-		return func() (bool, error) { return false, nil }, nil // nobody else has changed a file, so any edit since may stay
+	if !diverged && now.Head == want.Head && last.Head == want.Head && last.Tree == want.Tree && !now.Clean && u.onBranch(ctx, repo) {
+		if now.Tree != want.Tree {
+			u.note("nobody else has changed a file, so the edits that are only here stay")
+		}
+		return func() (bool, error) { return false, nil }, nil
 	}
 	edited := !now.Clean && now.Tree != last.Tree && now.Tree != want.Tree
 	if edited && inPlace {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/machine/machine/effects/internal/git"
 	"github.com/machine/machine/machine"
@@ -140,7 +141,7 @@ func (t *Remote) Pull(ctx context.Context, run string, how Pulling) (machine.Rep
 	if err != nil {
 		return machine.Report{}, err
 	}
-	return t.unpack(ctx, v, how.Take, func() error {
+	report, err := t.unpack(ctx, v, how.Take, func() error {
 		if here.Run != "" { // if this is cut short, the old copy must not pass for the one that is held
 			if err := t.Runtime.SetAway(run, t.Name); err != nil {
 				return err
@@ -154,6 +155,12 @@ func (t *Remote) Pull(ctx context.Context, run string, how Pulling) (machine.Rep
 		_, err := t.Take(ctx, p, l)
 		return err
 	})
+	if report.Phase == machine.Final && p.Phase != machine.Final { // or the ref would go on offering the decision
+		if _, failed := t.Push(ctx, run, how.Trust); failed != nil {
+			report.Says = append(report.Says, fmt.Sprintf("warning: %s does not know that the run has ended: %v", t.Name, failed))
+		}
+	}
+	return report, err
 }
 
 func (p *Parcel) is(s machine.Snapshot) bool { return p != nil && p.Head == s.Head }

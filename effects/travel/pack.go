@@ -107,7 +107,7 @@ func describe(s machine.Snapshot, l Label) Label {
 	json.Unmarshal(s.View.Summary, &summary) // a title that is not text is none
 	l.Run, l.Lifecycle, l.Title, l.State, l.Phase = s.Run, s.Lifecycle, summary.Title, s.Node.State, s.Phase
 	l.Seq, l.Head, l.Updated, l.NeedsPerson = s.Seq, s.Head, s.Updated, s.Phase == machine.AtGate || s.NeedsConsent()
-	if l.Phase == machine.Running { // it is not, wherever this is opened
+	if l.Spec = s.Spec; l.Phase == machine.Running { // it is not, wherever this is opened
 		l.Phase = machine.Interrupted
 	}
 	return l

@@ -37,6 +37,7 @@ type Label struct {
 	NeedsPerson bool          `json:"needs_person,omitempty"`
 	Seq         int           `json:"seq"`
 	Head        string        `json:"head,omitempty"` // the hash of the journal
+	Spec        string        `json:"spec,omitempty"` // and that of the pinned spec
 	Updated     time.Time     `json:"updated"`
 	Cargo       string        `json:"cargo,omitempty"` // the id of that tree; "" until the run has started
 

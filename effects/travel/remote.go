@@ -173,26 +173,6 @@ func (t *Remote) Remove(ctx context.Context, p *Parcel) error {
 	return t.git.Drop(ctx, fetched+p.Run)
 }
 
-// trust fetches the branch whose specs a run may have, and gives its name and its local ref.
-func (t *Remote) trust(ctx context.Context) (branch, ref string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	if t.trusted == "" {
-		if t.trusted, err = t.git.Head(ctx); err != nil {
-			return "", "", err
-		}
-	}
-	var tip string
-	if t.trusted != "" {
-		tip, err = t.git.FetchBranch(ctx, t.trusted)
-	}
-	if err == nil && tip == "" {
-		err = errorf(machine.Invalid, "push it, or name another with `git config machine.trust BRANCH`",
-			"%s has no %s to take specs from", t.Name, strings.TrimSpace("branch "+t.trusted))
-	}
-	return t.trusted, t.git.Tracking(t.trusted), err
-}
-
 func errorf(code machine.Code, hint, format string, args ...any) error {
 	return &machine.Error{Code: code, Message: fmt.Sprintf(format, args...), Hint: hint}
 }

@@ -115,7 +115,7 @@ func (u *unpacker) prepare(ctx context.Context, take func() error) error {
 	if err != nil {
 		return err
 	}
-	lay, err := u.planCheckout(ctx)
+	lay, err := u.planCheckout(ctx, diverged != nil)
 	if err == nil {
 		err = take()
 	}

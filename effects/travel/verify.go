@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"maps"
 	"regexp"
 	"slices"
@@ -39,18 +38,10 @@ func (t *Remote) Verify(ctx context.Context, p *Parcel, alsoTrust []string) (*Ve
 	if err != nil {
 		return nil, err
 	}
-	_, trusted, err := t.trust(ctx)
-	if err != nil {
+	if v.Replayed, err = t.admit(ctx, v, alsoTrust); err != nil {
 		return nil, err
 	}
-	v.Replayed, err = audit.Admit(ctx, t.Runtime, v.record, append([]string{trusted}, alsoTrust...))
-	if found, is := errors.AsType[audit.Finding](err); is {
-		cause, _ := errors.AsType[*machine.Error](found)
-		return nil, errorf(machine.Refused, cause.Hint, "run %s is refused: %v", p.Run, found)
-	} else if err != nil {
-		return nil, err
-	}
-	if s := describe(v.Replayed.Snapshot, p.Label); s.Run != p.Run || s.Lifecycle != p.Lifecycle || s.State != p.State || s.Phase != p.Phase || s.Seq != p.Seq || s.Head != p.Head {
+	if s := describe(v.Replayed.Snapshot, p.Label); s.Run != p.Run || s.Lifecycle != p.Lifecycle || s.State != p.State || s.Phase != p.Phase || s.Seq != p.Seq || s.Head != p.Head || s.Spec != p.Spec {
 		return nil, t.altered(p.Run, "its label is not that of its journal")
 	}
 	// Only the folders that are named are moved into this clone, so the run must have no other.

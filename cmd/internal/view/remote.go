@@ -50,7 +50,9 @@ func NewParcel(p *travel.Parcel) Parcel {
 
 // Where says what the run waits for.
 func (p Parcel) Where() string {
-	if p.Seq == 0 {
+	if p.Seq == 0 && p.Holder != "" {
+		return "in its first turn"
+	} else if p.Seq == 0 {
 		return "not started"
 	}
 	return where(p.Phase, p.State)

@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -43,6 +44,12 @@ func (r *Repo) Commits(ctx context.Context, tip string, bases ...string) (commit
 		commits = append(commits, Commit{f[0], f[1], strings.Fields(f[2]), Author{f[3], f[4], f[5]}, strings.TrimSpace(f[7]), f[6] == ownEmail})
 	}
 	return commits, nil
+}
+
+// Before gives the parents of the latest commits of rev that have changed a path, newest first.
+func (r *Repo) Before(ctx context.Context, rev, path string, most int) ([]string, error) {
+	out, err := r.ask(ctx, "log", "--format=%P", "--no-show-signature", "--first-parent", fmt.Sprint("-", most), rev, "--", path)
+	return strings.Fields(out), err
 }
 
 // Subjects gives those of some subjects that a commit in the history of rev has.
