@@ -154,8 +154,11 @@ func TestStaleGate(t *testing.T) {
 // Until the run is shown afresh, what is left of the old gate can only give a stale decision.
 func TestOldGateTakesNoInput(t *testing.T) {
 	w, p := atGate(t, "")
-	w.sh("cd ../shop.worktrees/T1; machine step rework; echo Unread >>guide.md; machine step green")
-	p.see(".moved", "has moved on")
+	w.sh("cd ../shop.worktrees/T1; machine step rework")
+	until[bool](p, "!!(window.offered = "+finding(".moved button", "Show it")+")")
+	w.sh("cd ../shop.worktrees/T1; echo Unread >>guide.md; machine step green")
+	p.see(".moved", "gate: landing")
+	until[bool](p, "offered.isConnected") // a click that spans the news still counts
 	until[bool](p, `(send => {
 		const held = new Promise(resolve => window.release = resolve);
 		window.fetch = (...request) => held.then(() => send(...request));

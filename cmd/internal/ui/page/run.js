@@ -54,7 +54,7 @@ function decided(says, deed, id) {
  * @param {AbortSignal} signal
  */
 export function runView(session, id, tab, signal) {
-  const moved = h('div', 'moved'), page = h('div', '', h('p', 'loading', 'Loading…'));
+  const moved = h('div', 'moved'), news = h('p', ''), page = h('div', '', h('p', 'loading', 'Loading…'));
   /** @type {Review | undefined} */
   let shown;
   /** @type {HTMLElement | undefined} */
@@ -120,7 +120,9 @@ export function runView(session, id, tab, signal) {
       await load();
       keepUp();
     } else if (behind) {
-      fill(moved, notice('info', h('p', '', 'This run has moved on since it was shown here. ', standing(row)), button('Show it as it is now', () => reload())));
+      fill(news, 'This run has moved on since it was shown here. ', standing(row));
+      // The button outlasts further news, or a click or the focus on it would be lost.
+      if (!news.isConnected) fill(moved, notice('info', news, button('Show it as it is now', () => reload())));
     }
   }
 
