@@ -69,11 +69,11 @@ func (cmd workerCmd) Run(c *console) error {
 	defer lock.Close()
 
 	fatal := make(chan error, len(cmd.Labels)+1)
-	options := worker.Options{Identity: h.name, OnFatalError: func(err error) { fatal <- err }}
+	options := worker.Options{Identity: h.name, LocalActivityWorkerOnly: true, OnFatalError: func(err error) { fatal <- err }}
 	flows := worker.New(f.Client, workflowQueue(f.name), options)
 	flows.RegisterWorkflowWithOptions(h.runFlow, workflow.RegisterOptions{Name: workflowName})
 	workers := []worker.Worker{flows}
-	options.DisableWorkflowWorker, options.WorkerStopTimeout = true, lastSave+10*time.Second
+	options.DisableWorkflowWorker, options.LocalActivityWorkerOnly, options.WorkerStopTimeout = true, false, lastSave+10*time.Second
 	options.MaxConcurrentActivityExecutionSize, options.MaxHeartbeatThrottleInterval = cmd.Slots, cmd.Heartbeat/3
 	options.BackgroundActivityContext = c.ctx
 	for _, label := range slices.Compact(slices.Sorted(slices.Values(cmd.Labels))) {

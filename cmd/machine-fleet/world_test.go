@@ -241,7 +241,11 @@ func (w *world) label(run string) (l struct {
 func (w *world) stops(why string, runs ...string) {
 	w.Helper()
 	for _, run := range runs {
-		w.until(run+" stops as "+why, func() bool { l := w.label(run); return l.Fleet.Stop == why && l.Holder == "" })
+		w.until(run+" stops as "+why, func() bool {
+			l := w.label(run)
+			// A leg that is cut short gives no reason, even if it has come that far.
+			return l.Holder == "" && (l.Fleet.Stop == why || why == "gate" && l.NeedsPerson || why == "final" && l.Phase == why)
+		})
 	}
 }
 
