@@ -19,6 +19,10 @@ import (
 
 // Still calls f while no other process steps or drives a run, which need not exist.
 func (r *Runtime) Still(ctx context.Context, run string, f func() error) error {
+	return r.still(ctx, run, func(*os.File) error { return f() })
+}
+
+func (r *Runtime) still(ctx context.Context, run string, f func(lock *os.File) error) error {
 	if err := cmp.Or(core.CheckID(run), r.store.Writable()); err != nil {
 		return err
 	}
@@ -32,7 +36,7 @@ func (r *Runtime) Still(ctx context.Context, run string, f func() error) error {
 		return err
 	}
 	defer lock.Close()
-	return f()
+	return f(lock)
 }
 
 func (r *Runtime) awayFile(run string) string { return filepath.Join(r.Place.State, "away", run) }
@@ -109,7 +113,7 @@ type Arrival struct {
 }
 
 // Receive stores a run in place of any of that id. With a decision, it advances the run to its next pause.
-func (r *Runtime) Receive(ctx context.Context, in Arrival) (Report, error) {
+func (r *Runtime) Receive(ctx context.Context, in Arrival) (report Report, err error) {
 	if home := r.home(); home != "" && home != r.Place.Root {
 		return Report{}, core.Errorf(Invalid, "unset MACHINE_STATE", "the store %s belongs to another repository", r.Place.State)
 	}
@@ -121,26 +125,22 @@ func (r *Runtime) Receive(ctx context.Context, in Arrival) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	driver, err := r.locks.Drive(in.Run)
-	if err != nil {
-		return Report{}, err
-	}
-	defer driver.Close()
-	if a.lock, err = r.lock(ctx, in.Run); err != nil {
-		return Report{}, err
-	}
-	defer a.release(ctx)
-	if err = in.Prepare(); err == nil {
-		err = a.replace(in.Specs, journal)
-	}
-	if err != nil {
-		a.arrived = false
-		return Report{}, err
-	}
-	if a.Changed = true; in.Decision != nil {
-		err = a.proceed(ctx)
-	}
-	return a.finish(err)
+	err = r.still(ctx, in.Run, func(lock *os.File) (err error) {
+		if err = in.Prepare(); err == nil {
+			err = a.replace(in.Specs, journal)
+		}
+		if err != nil {
+			return err
+		}
+		a.lock, a.Changed = lock, true
+		defer a.release(ctx)
+		if in.Decision != nil {
+			err = a.proceed(ctx)
+		}
+		report, err = a.finish(err)
+		return err
+	})
+	return report, err
 }
 
 // extend decides on what an arrival adds to its journal. It stores nothing, so a kill never leaves a run with another's paths.

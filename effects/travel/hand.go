@@ -198,7 +198,7 @@ func Checkpoint(ctx context.Context, r *machine.Runtime, run string) error {
 	if err != nil || was == nil {
 		return err
 	}
-	_, err = t.save(ctx, was, was.Label)
+	err = t.save(ctx, was, was.Label)
 	if tied, is := errors.AsType[Tied](err); is && !was.Fleet.Working {
 		l := was.Label
 		l.Stays = tied.Why

@@ -5,8 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/machine/machine/effects/internal/git"
 	"github.com/machine/machine/machine"
@@ -87,10 +87,10 @@ func (t *Remote) forgetAllBut(ctx context.Context, spare string) error {
 			err = cmp.Or(err, git.RemoveAll(t.Runtime.RunDir(folder.Name())))
 		}
 	}
-	for _, folder := range []string{git.RunRefs, fetched} {
+	for _, folder := range []string{git.RunsFolder, fetched} {
 		refs, listed := t.git.Refs(ctx, folder)
 		for name := range refs {
-			if refs[name] = ""; spare != "" && within(filepath.Clean(refsOf(spare)), folder+name) {
+			if refs[name] = ""; spare != "" && strings.HasPrefix(folder+name, git.RunFolder(spare)) {
 				delete(refs, name)
 			}
 		}
@@ -110,7 +110,7 @@ func (t *Remote) Save(ctx context.Context, run string, f Fleet) error {
 	return t.Runtime.Still(ctx, run, func() error {
 		was, err := t.recall(ctx, run, held)
 		if err == nil {
-			_, err = t.save(ctx, was, Label{Run: run, Fleet: f})
+			err = t.save(ctx, was, Label{Run: run, Fleet: f})
 		}
 		if err != nil {
 			return err
@@ -133,24 +133,24 @@ func (t *Remote) Release(ctx context.Context, run string, change func(*Label)) e
 }
 
 // save pushes a run that the caller has locked, in place of was.
-func (t *Remote) save(ctx context.Context, was *Parcel, l Label) (*Parcel, error) {
+func (t *Remote) save(ctx context.Context, was *Parcel, l Label) error {
 	p, err := t.pack(ctx, was, l)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	var landed []git.Update
 	if was.Fleet.Working {
 		if landed, err = t.landings(ctx, l.Run, was.Seq); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if err := t.swap(ctx, l.Run, was.Commit, p.Commit, landed...); err != nil {
-		return nil, err
+		return err
 	}
 	if i := slices.IndexFunc(landed, func(u git.Update) bool { return u.Ref == git.Records }); i >= 0 {
 		err = t.git.Keep(ctx, fetchedRecords, landed[i].To)
 	}
-	return p, cmp.Or(err, t.remember(ctx, p, held, laid))
+	return cmp.Or(err, t.remember(ctx, p, held, laid))
 }
 
 // landings gives what the effect git.land has done after entry seq, and the records of that.

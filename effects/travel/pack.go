@@ -68,7 +68,7 @@ func (t *Remote) pack(ctx context.Context, was *Parcel, l Label) (*Parcel, error
 	if from.Checkout, err = t.readCheckout(ctx, report.Snapshot); err != nil {
 		return nil, err
 	}
-	if from.Refs, err = t.git.Refs(ctx, refsOf(l.Run)); err != nil {
+	if from.Refs, err = t.git.Refs(ctx, git.RunFolder(l.Run)); err != nil {
 		return nil, err
 	}
 	maps.DeleteFunc(from.Refs, func(name, _ string) bool { return !travels(name) })
@@ -107,13 +107,12 @@ func describe(s machine.Snapshot, l Label) Label {
 	json.Unmarshal(s.View.Summary, &summary) // a title that is not text is none
 	l.Run, l.Lifecycle, l.Title, l.State, l.Phase = s.Run, s.Lifecycle, summary.Title, s.Node.State, s.Phase
 	l.Seq, l.Head, l.Updated, l.NeedsPerson = s.Seq, s.Head, s.Updated, s.Phase == machine.AtGate || s.NeedsConsent()
-	if l.Spec = s.Spec; l.Phase == machine.Running { // it is not, wherever this is opened
+	l.Spec = s.Spec
+	if l.Phase == machine.Running { // it is not, wherever this is opened
 		l.Phase = machine.Interrupted
 	}
 	return l
 }
-
-func refsOf(run string) string { return strings.TrimSuffix(git.RunRef(run, "", ""), "/") }
 
 // travels tells a ref of a run that other clones may get from one that is this clone's own.
 func travels(name string) bool {

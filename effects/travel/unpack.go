@@ -41,7 +41,8 @@ func (t *Remote) unpack(ctx context.Context, v *Verified, overrule bool, take fu
 	arrival := machine.Arrival{Snapshot: v.Replayed.Snapshot, Journal: v.record.Entries, Move: u.move, Decision: v.Decision,
 		Prepare: func() error { return asError(machine.Refused, u.prepare(ctx, take)) }}
 	for _, src := range v.record.Specs {
-		if slices.ContainsFunc(v.Replayed.Entries, func(e machine.Entry) bool { return e.Spec == src.Hash() }) {
+		hash := src.Hash()
+		if slices.ContainsFunc(v.Replayed.Entries, func(e machine.Entry) bool { return e.Spec == hash }) {
 			arrival.Specs = append(arrival.Specs, src)
 		}
 	}
@@ -123,7 +124,7 @@ func (u *unpacker) prepare(ctx context.Context, take func() error) error {
 		err = u.keepJournal(diverged)
 	}
 	if err == nil {
-		err = u.git.SetRefs(ctx, refsOf(u.Run), u.from.Refs)
+		err = u.git.SetRefs(ctx, git.RunFolder(u.Run), u.from.Refs)
 	}
 	if err == nil {
 		err = u.unpackFiles(ctx)
@@ -144,7 +145,7 @@ func (u *unpacker) prepare(ctx context.Context, take func() error) error {
 // compareJournals gives that of the copy here, if it has steps which the remote's lacks.
 func (u *unpacker) compareJournals() ([]json.RawMessage, error) {
 	own, err := u.Runtime.Journal(u.Run)
-	if machine.CodeOf(err) == machine.Invalid && err != nil {
+	if machine.CodeOf(err) == machine.Invalid {
 		return nil, nil
 	} else if err != nil {
 		return nil, err

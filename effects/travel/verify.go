@@ -156,7 +156,7 @@ func (v *Verified) checkDecision(ctx context.Context, in machine.Input) error {
 	if in.Kind != machine.Approve && in.Kind != machine.Reject || !run.Signed {
 		return errorf(machine.Refused, "", "it is no signed approval or rejection")
 	}
-	for _, approvers := range [][]string{run.Pinned.Approvers, run.Approvers} {
+	for _, approvers := range slices.CompactFunc([][]string{run.Pinned.Approvers, run.Approvers}, slices.Equal) {
 		if len(approvers) > 0 {
 			if signers, err := machine.Verify(ctx, approvers, run.Pinned, run.Snapshot, in); err != nil {
 				return err

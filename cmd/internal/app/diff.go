@@ -68,10 +68,6 @@ func changeOf(r *machine.Runtime, report machine.Report, entries []machine.Entry
 	if err != nil {
 		return change, err
 	}
-	return changeUnder(sp, report, entries)
-}
-
-func changeUnder(sp *spec.Spec, report machine.Report, entries []machine.Entry) (change spec.Change, err error) {
 	declared, err := sp.Change(report.Facts())
 	if declared != nil {
 		change = *declared

@@ -92,7 +92,7 @@ func (a App) RemoteStatus(ctx context.Context, run string) (*view.RemoteRun, err
 // RemoteDiff is [App.Diff] for a run as the remote has it.
 func (a App) RemoteDiff(ctx context.Context, run string, sinceReview bool) (effects.Diff, error) {
 	return withVerified(ctx, a, run, func(t *travel.Remote, v *travel.Verified) (none effects.Diff, err error) {
-		change, err := changeUnder(v.Replayed.Pinned, reportOf(v), v.Replayed.Entries)
+		change, err := changeOf(t.Runtime, reportOf(v), v.Replayed.Entries)
 		if err == nil {
 			change, err = t.Work(ctx, v, change)
 		}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/machine/machine/machine"
@@ -90,19 +89,17 @@ func (l Runs) Text() string {
 		}
 		return a.report.Updated.Compare(b.report.Updated)
 	})
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	var rows [][]string
 	for _, r := range runs {
-		fmt.Fprintf(table, "  %s\t%s\t%s\t%s\t%s\n", r.Run, r.Lifecycle, r.State, age(l.Now.Sub(r.report.Updated)), Clip(Title(r.report.Snapshot), 80))
+		rows = append(rows, []string{r.Run, r.Lifecycle, r.State, age(l.Now.Sub(r.report.Updated)), Clip(Title(r.report.Snapshot), 80)})
 	}
-	table.Flush()
 	var out lines
-	for i, row := range strings.Split(text.String(), "\n")[:len(runs)] {
+	for i, row := range strings.Split(Table(rows), "\n") {
 		r := runs[i]
 		if i == 0 || runs[i-1].tray() != r.tray() {
 			out.add("%s", trayNames[r.tray()])
 		}
-		if out.add("%s", strings.TrimRight(row, " ")); r.tray() == stuck {
+		if out.add("  %s", row); r.tray() == stuck {
 			out.add("    %s", r.obstacle())
 		} else if isAway(r.report) {
 			out.add("    handed to %s; `machine pull %s` takes it back", r.Away, r.Run)

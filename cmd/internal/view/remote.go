@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/machine/machine/effects/travel"
@@ -125,24 +124,6 @@ func (l Parcels) Text() string {
 // Cells is a row of a list of runs.
 func (p Parcel) Cells(now time.Time, whose string) []string {
 	return []string{p.Run, p.Lifecycle, p.Where(), age(now.Sub(p.Updated)), whose, Clip(firstLine(p.Title), 80)}
-}
-
-// Table lines some rows up.
-func Table(rows [][]string) string {
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		for _, cell := range row {
-			fmt.Fprint(table, OneLine(cell), "\t")
-		}
-		fmt.Fprintln(table)
-	}
-	table.Flush()
-	var out lines
-	for line := range strings.Lines(text.String()) {
-		out.add("%s", strings.TrimSpace(line))
-	}
-	return out.String()
 }
 
 // Warnings names the refs that cannot be read.

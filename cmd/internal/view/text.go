@@ -4,6 +4,7 @@ package view
 import (
 	"fmt"
 	"strings"
+	"text/tabwriter"
 	"unicode"
 )
 
@@ -30,6 +31,24 @@ func Printable(text string) string {
 		}
 		return c
 	}, strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n"))
+}
+
+// Table lines some rows up.
+func Table(rows [][]string) string {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for _, cell := range row {
+			fmt.Fprint(table, OneLine(cell), "\t")
+		}
+		fmt.Fprintln(table)
+	}
+	table.Flush()
+	var out lines
+	for line := range strings.Lines(text.String()) {
+		out.add("%s", strings.TrimSpace(line))
+	}
+	return out.String()
 }
 
 func indent(text string) string {

@@ -49,6 +49,3 @@ func (r *Repo) AddDetached(ctx context.Context, path, head string) error {
 		return r.write(ctx, "worktree", "add", "-q", "--detach", "--", path, head)
 	})
 }
-
-// CheckBranch reports a Problem unless a branch may have that name.
-func (r *Repo) CheckBranch(ctx context.Context, name string) error { return r.checkName(ctx, name) }

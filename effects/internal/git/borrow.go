@@ -4,7 +4,7 @@ import "context"
 
 // Borrow puts the checkout r on a new branch, with its uncommitted work. Unless w is Fresh it may be there already.
 func (r *Repo) Borrow(ctx context.Context, w Worktree) error {
-	if err := r.checkName(ctx, w.Branch); err != nil {
+	if err := r.CheckBranch(ctx, w.Branch); err != nil {
 		return err
 	}
 	return r.exclusively(ctx, func(r *Repo) error {

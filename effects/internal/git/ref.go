@@ -127,12 +127,15 @@ func (r *Repo) Advance(ctx context.Context, base, head, branch string) (string, 
 	return shared, nil
 }
 
-// RunRefs is the folder of all runs' refs.
-const RunRefs = "refs/machine/"
+// RunsFolder holds the refs of all runs.
+const RunsFolder = "refs/machine/"
+
+// RunFolder holds those of one.
+func RunFolder(run string) string { return RunsFolder + refComponent(run) + "/" }
 
 // RunRef names a ref that belongs to a run.
 func RunRef(run, kind, name string) string {
-	return RunRefs + refComponent(run) + "/" + kind + "/" + refComponent(name)
+	return RunFolder(run) + kind + "/" + refComponent(name)
 }
 
 // refComponent escapes what git does not allow between the slashes of a ref.
@@ -189,6 +192,6 @@ func (r *Repo) Drop(ctx context.Context, ref string) error {
 
 // RunRefs lists the refs that belong to a run.
 func (r *Repo) RunRefs(ctx context.Context, run string) ([]string, error) {
-	out, err := r.ask(ctx, "for-each-ref", "--format=%(refname)", RunRefs+refComponent(run)+"/")
+	out, err := r.ask(ctx, "for-each-ref", "--format=%(refname)", RunFolder(run))
 	return strings.Fields(out), err
 }

@@ -77,7 +77,7 @@ func (r Remote) Fetch(ctx context.Context, ref, local string) (id string, err er
 
 // FetchBranch brings the ref that follows a branch up to date. It returns "" if the remote has no such branch.
 func (r Remote) FetchBranch(ctx context.Context, branch string) (string, error) {
-	if err := r.checkName(ctx, branch); err != nil {
+	if err := r.CheckBranch(ctx, branch); err != nil {
 		return "", err
 	}
 	return r.FetchIfThere(ctx, heads+branch, r.Tracking(branch))

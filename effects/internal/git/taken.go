@@ -24,7 +24,7 @@ func (r *Repo) Lay(ctx context.Context, tree string) error {
 	if err := r.write(ctx, "read-tree", "--reset", "-u", tree); err != nil {
 		return err
 	}
-	return r.write(ctx, "reset", "-q", "--no-recurse-submodules", "HEAD", "--")
+	return r.unstage(ctx)
 }
 
 // mergeOver is mergeWhole, over uncommitted files that are still as in the tree taken.

@@ -86,7 +86,7 @@ type Worktree struct {
 
 // AddWorktree makes sure that w exists. r is the main checkout.
 func (r *Repo) AddWorktree(ctx context.Context, w Worktree) error {
-	if err := r.checkName(ctx, w.Branch); err != nil {
+	if err := r.CheckBranch(ctx, w.Branch); err != nil {
 		return err
 	}
 	return r.exclusively(ctx, func(r *Repo) error {
@@ -150,7 +150,8 @@ func (r *Repo) clearUnfinished(ctx context.Context, w Worktree) error {
 	return r.forget(ctx, w.Path)
 }
 
-func (r *Repo) checkName(ctx context.Context, branch string) error {
+// CheckBranch reports a Problem unless a branch may have that name.
+func (r *Repo) CheckBranch(ctx context.Context, branch string) error {
 	_, err := r.ask(ctx, "check-ref-format", heads+branch)
 	if exited(err, 1) || strings.HasPrefix(branch, "-") {
 		return problemf("%q is not a valid name for a branch", branch)
