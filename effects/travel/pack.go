@@ -179,18 +179,22 @@ func (t *Remote) readCheckout(ctx context.Context, s machine.Snapshot) (c checko
 // checkSubmodules refuses a tree with a submodule's commit that only this checkout has.
 func checkSubmodules(ctx context.Context, repo *git.Repo, run, tree string) error {
 	all, err := repo.Submodules(ctx)
-	for i := 0; i < len(all) && err == nil; i++ {
-		var there map[string]git.Object
-		var lost bool
-		if there, err = repo.Entries(ctx, tree+":"+strings.TrimSuffix(filepath.Dir(all[i].Path), ".")); err != nil {
-			return nil // the work has removed its folder
+	if err != nil {
+		return err
+	}
+	for _, s := range all {
+		there, removed := repo.Entries(ctx, tree+":"+strings.TrimSuffix(filepath.Dir(s.Path), "."))
+		if removed != nil { // the work has removed its folder
+			continue
 		}
-		all[i].Commit = there[filepath.Base(all[i].Path)].ID
-		if lost, err = repo.Unpublished(ctx, all[i]); lost {
-			return Tied{run, "nobody could fetch the commit of the submodule " + all[i].Path + ", which must be pushed first"}
+		s.Commit = there[filepath.Base(s.Path)].ID
+		if lost, err := repo.Unpublished(ctx, s); err != nil {
+			return err
+		} else if lost {
+			return Tied{run, "nobody could fetch the commit of the submodule " + s.Path + ", which must be pushed first"}
 		}
 	}
-	return err
+	return nil
 }
 
 // keep gives a tree of those ids that are trees and blobs, and adds the commits to needs.
