@@ -26,6 +26,8 @@ effect: "git.changes": {
 		// A file of the set code is in the set tests if its inline tests have changed, and only there
 		// if nothing else has.
 		inline?: {languages!: [...#Language], code!: string, tests!: string}
+		// A file of the set of is in none of those in leave, if only its comments have changed.
+		comments?: {languages!: [...#Syntax], of!: string, leave!: [...string]}
 		// Globs of files that hold paths, and regular expressions whose first group is one.
 		outward?: {files!: [...string], patterns!: [...string]}
 		// Sets in which no file may be. A new folder with over 200 such files is listed as "NAME/",
@@ -67,6 +69,8 @@ effect: "git.changes": {
 		inline?: string
 		// Those that have lost an example, or have it in another form.
 		examples?: string
+		// With comments: the files in which nothing else has changed.
+		comments?: string
 		// With outward: the new links and paths that lead out of the repository, on one line.
 		leaving?: string
 		// The files in which one of earlier added a line that tree lacks, on one line.
@@ -101,6 +105,17 @@ effect: "git.changes": {
 	links?: string
 	// A test in a comment.
 	examples?: string
+}
+
+// What the comments are in source files. All but files are regular expressions.
+#Syntax: {
+	// Globs.
+	files!: [...string]
+	// A comment; or what holds one, with a group for it.
+	comments!: string
+	// Literals, and comments that a tool acts on. Both are code.
+	texts?:      string
+	directives?: string
 }
 
 // Makes a tree from a base and some of the files of another tree. No checkout changes.

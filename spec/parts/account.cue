@@ -75,6 +75,7 @@ import (
 			mixed:     "Mixed files changed"
 			inline:    "Inline tests changed"
 			examples:  "Existing examples in comments changed"
+			comments:  "Comments changed in code"
 			edited:    "Existing tests changed outside the surface"
 			unfrozen:  "Counted as production code, though they look like tests"
 			unusual:   "Counted as tests, though they do not look like any"
@@ -117,6 +118,7 @@ _Noted: {
 			"mixed":    strings.Join(mixed, ", ")
 			inline:     *#diff.inline | ""
 			examples:   *#diff.examples | ""
+			comments:   *#diff.comments | ""
 			"edited":   strings.Join(edited, ", ")
 			leaving:    *#diff.leaving | ""
 			revised: strings.Join([for file in round.paths if !list.Contains(round.added, file) {file}], ", ")

@@ -27,6 +27,13 @@ _Comparison: {
 		made:     #given.vars.created_as
 		sets: {#classes, if (_Unbound & {#of: #stages}).out {(_Prose & {#job: job}).out}}
 		inline: (#Inline & {settings: #given.settings}).out
+		if job.only_docs {
+			comments: {
+				languages: [for _, language in proof.comments {language}]
+				of: "code"
+				leave: ["code", "source", "undocumented"]
+			}
+		}
 		most: 1000
 		unwanted: [
 			"outside", "guarded",

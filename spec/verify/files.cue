@@ -31,7 +31,7 @@ Settings: proof: {
 		// The attributes before it belong to the region: one of them could switch it off.
 		opens: #"(?:#!?\[[^\[\]]*\]\s*)*"# +
 				#"#\[(?:cfg\((?:test|all\((?:[^\[\]]*,\s*)?test\b[^\[\]]*)\)|(?:\w+::)?test\b[^\[\]]*)\]"#
-		texts:    ###"(?s:r##".*?"##|r#".*?"#|\br"[^"]*"|"(?:[^"\\]|\\.)*")|'(?:[^'\\]|\\[^']*|\\')'"###
+		texts:    _rustTexts
 		comments: #"//.*|(?s:/\*.*?\*/)"#
 		links:    #"(?:pub(?:\([^)]*\))? )?mod \w+;"#
 		examples: #"//[/!] *```.*\n(?:[ \t]*//[/!].*\n)*?[ \t]*//[/!] *```"#

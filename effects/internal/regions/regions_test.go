@@ -9,8 +9,14 @@ import (
 	"github.com/machine/machine/spec"
 )
 
-// rust is the language as it ships.
-func rust(t testing.TB) *Language {
+type languages struct {
+	Inline   map[string]*Language
+	Comments map[string]Syntax
+}
+
+func rust(t testing.TB) *Language { return shipped(t).Inline["rust"] }
+
+func shipped(t testing.TB) languages {
 	src, err := spec.Named(fstest.MapFS{}, "task")
 	if err != nil {
 		t.Fatal(err)
@@ -19,13 +25,11 @@ func rust(t testing.TB) *Language {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var settings struct {
-		Proof struct{ Inline map[string]*Language }
-	}
+	var settings struct{ Proof languages }
 	if err := json.Unmarshal(s.Settings, &settings); err != nil {
 		t.Fatal(err)
 	}
-	return settings.Proof.Inline["rust"]
+	return settings.Proof
 }
 
 const library = `pub fn open<'a>(s: &'a str) -> char { if s == r#"#[cfg(test)] "{"# { '{' } else { '\'' } }

@@ -24,6 +24,7 @@ type changesArgs struct {
 	Since    earlierWork          `json:"since"`
 	Round    earlierWork          `json:"round"`
 	Inline   *inlineArgs          `json:"inline"`
+	Comments commentArgs          `json:"comments"`
 	Outward  *outwardArgs         `json:"outward"`
 	Unwanted []string             `json:"unwanted"`
 	Most     int                  `json:"most"`
@@ -58,6 +59,7 @@ type changesResult struct {
 	Stat     string                   `json:"stat"`
 	Inline   string                   `json:"inline,omitempty"`
 	Examples string                   `json:"examples,omitempty"`
+	Comments string                   `json:"comments,omitempty"`
 	Leaving  string                   `json:"leaving,omitempty"`
 	Vanished string                   `json:"vanished,omitempty"`
 	Edited   []string                 `json:"edited,omitempty"`
@@ -175,6 +177,11 @@ func (c *comparer) listChanged(ctx context.Context) error {
 		}
 		c.out.Inline, c.out.Examples = listChanges(both, 0).Text, listing.Files(rewritten)
 	}
+	commented, err := sets.splitComments(ctx, c.repo, c.Comments)
+	if err != nil {
+		return err
+	}
+	c.out.Comments = listing.Files(commented)
 	c.crowd.addTo(sets, c.crowded)
 	c.out.Paths, c.out.Sets = listChanges(changed, c.Most).Paths, sets.listings(c.Most)
 	for _, path := range slices.Sorted(maps.Keys(c.Made)) {
