@@ -98,6 +98,8 @@ effect: "git.changes": {
 	files!: [...string]
 	// What starts a test region, which lasts to the end of the next item.
 	opens!: string
+	// How an item starts that ends with the first line that ends in a comma.
+	members?: string
 	// Literals and comments, in which brackets mean nothing.
 	texts?:    string
 	comments?: string

@@ -21,6 +21,7 @@ Settings: proof: {
 	inline: [string]: {
 		files: [...string]
 		opens:     regexp.Valid
+		members?:  regexp.Valid
 		texts?:    regexp.Valid
 		comments?: regexp.Valid
 		links?:    regexp.Valid
@@ -31,6 +32,8 @@ Settings: proof: {
 		// The attributes before it belong to the region: one of them could switch it off.
 		opens: #"(?:#!?\[[^\[\]]*\]\s*)*"# +
 				#"#\[(?:cfg\((?:test|all\((?:[^\[\]]*,\s*)?test\b[^\[\]]*)\)|(?:\w+::)?test\b[^\[\]]*)\]"#
+		// A field, a variant or an arm of a match.
+		members:  #"\s*(?:#\[[^\[\]]*\]\s*)*(?:pub(?:\([^)]*\))?\s+)?(?:\w+\s*[:,=]|[A-Z]\w*\()"#
 		texts:    _rustTexts
 		comments: #"//.*|(?s:/\*.*?\*/)"#
 		links:    #"(?:pub(?:\([^)]*\))? )?mod \w+;"#

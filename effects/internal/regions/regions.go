@@ -15,6 +15,7 @@ import (
 type Language struct {
 	Files    []string `json:"files"`
 	Opens    Pattern  `json:"opens"`
+	Members  Pattern  `json:"members"`
 	Texts    Pattern  `json:"texts"`
 	Comments Pattern  `json:"comments"`
 	Links    Pattern  `json:"links"`
@@ -50,8 +51,10 @@ type region struct {
 
 // Split finds the test regions. Each runs from an opening to the end of the item that follows it.
 func (l *Language) Split(text string) (File, error) {
-	var res [4]*regexp.Regexp
-	for i, expr := range []Pattern{"(" + never(l.Comments) + ")|" + never(l.Texts), never(l.Opens), never(l.Links), never(l.Examples)} {
+	var res [5]*regexp.Regexp
+	for i, expr := range []Pattern{
+		"(" + never(l.Comments) + ")|" + never(l.Texts), never(l.Opens), never(l.Links), never(l.Examples), "^" + never(l.Members),
+	} {
 		var err error
 		if res[i], err = regexp.Compile(string(expr)); err != nil {
 			return File{}, fmt.Errorf("read the patterns for inline tests: %w", err)
@@ -74,7 +77,7 @@ func (l *Language) Split(text string) (File, error) {
 			continue
 		}
 		depth += strings.Count(f.code[from:at[0]], "{") - strings.Count(f.code[from:at[0]], "}")
-		from = itemEnd(f.code, at[1])
+		from = itemEnd(f.code, at[1], res[4].Match(code[at[1]:]))
 		f.regions = append(f.regions, region{at[0], from, depth > 0})
 	}
 	f.links = res[2].FindAllString(f.outside(f.code), -1)
@@ -95,7 +98,8 @@ func never(p Pattern) Pattern {
 }
 
 // itemEnd finds the semicolon or closing brace that ends what starts at from.
-func itemEnd(code string, from int) int {
+// So does a comma at the end of a line, for a member of a list.
+func itemEnd(code string, from int, member bool) int {
 	depth := 0
 	for i := from; i < len(code); i++ {
 		switch code[i] {
@@ -105,6 +109,10 @@ func itemEnd(code string, from int) int {
 			if depth--; depth < 0 {
 				return i
 			} else if depth == 0 && code[i] == '}' && !strings.HasPrefix(code[i+1:], ";") {
+				return i + 1
+			}
+		case ',':
+			if member && depth == 0 && strings.HasPrefix(strings.TrimLeft(code[i+1:], " \t\r"), "\n") {
 				return i + 1
 			}
 		case ';':

@@ -44,6 +44,14 @@ mod tests {
     fn a() { assert_eq!(f(1, 2), "a b"); }
 }
 fn after() { 0 }
+struct T {
+    #[cfg(test)]
+    pub(crate) seen: Map<u8, u16>, // by tests
+    size: u32,
+}
+#[cfg(test)]
+pub(crate) fn make<A>(a: A) where A: Copy,
+{ 3 }
 `
 
 func TestWhatHasChanged(t *testing.T) {
@@ -60,6 +68,9 @@ func TestWhatHasChanged(t *testing.T) {
 		{"#[cfg(test)]\nmod", "#[cfg(any())]\n#[cfg(test)]\nmod", true, false},
 		{"#[cfg(test)]\nmod", "#[cfg(all(test, never))]\nmod", true, false},
 		{"{ 0 }", "{ 0 }\n#[tokio::test(start)]\nasync fn b() {}\nmod more;", true, false},
+		{"u16", "u64", true, false},
+		{"{ 3 }", "{ 4 }", true, false},
+		{"u32", "u64", false, true},
 		{"{ 0 }", "{ 9 }", false, true},
 		{"{ '{' }", "{ '}' }", false, true},
 		{"#[cfg(test)]\nmod", "#[cfg(not(test))]\nmod", true, true},
