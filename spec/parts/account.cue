@@ -49,6 +49,9 @@ import (
 		for p in ends if p.files.revised != _|_ {"A later cycle changed tests that had passed: \(p.files.revised)"},
 		if files.tests != _|_ && !warns {"No failing test was shown, and tests were edited: \(files.tests)"},
 		for red in reds if red.dropped != "" {"Red was proved again, without: \(red.dropped)"},
+		for p in proofs if p.rewritten != _|_ {
+			"Tests were changed after a red that named none, so one may have been dropped: \(p.rewritten)"
+		},
 		for r in runs for line in [
 			if !r.tests.named {"Judged by exit status alone, as it names no tests: `\(r.command)`"},
 			if r.tests.named && r.tests.base == "nameless" {"No test was compared with the base, which names none."},

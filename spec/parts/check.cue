@@ -96,6 +96,7 @@ _Checks: {
 				#classes: classes
 				#ignore:  notWork
 				#ended:   ended
+				#prior:   prior
 			}).out
 			let diff = *do.remaining.out | do.changes.out
 			let shared = {
@@ -291,6 +292,12 @@ _Checks: {
 				tree: do[wreck].out.tree
 			}
 			let dropped = "\(*prior.runs[0].tests.dropped | "")"
+
+			// A failure that named no test cannot show which are missing from the next.
+			let rewritten = strings.Join([for text in [
+				*prior.rewritten | "",
+				if index == 0 && (*prior.runs[0].tests.crashed | false) {diff.since.tests.text},
+			] if text != "" {text}], ", ")
 			let ran = [for what in run let out = do[what].out if out != _|_ {name: what, out}]
 			next: [
 				if len(stage.needs) > 0 {back & {when: len(lacking) > 0, refuse: lacking}},
@@ -307,6 +314,7 @@ _Checks: {
 								tree: tested
 								at:   #evidence.now
 								if stage.want == "fail" {expect: expected}
+								if rewritten != "" {"rewritten": rewritten}
 								runs: [for r in ran {(_Kept & {#name: r.name, #result: r, #dropped: dropped}).out}]
 								if last {files: (_Noted & {#diff: diff}).out}
 								if controlled if do[trial].out != _|_ {"control": control}

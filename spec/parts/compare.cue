@@ -16,6 +16,8 @@ _Comparison: {
 
 	#ended: _ // the cycles that this builds on
 
+	#prior: _ // the proof of this stage that this one replaces, or {}
+
 	let job = #given.job
 	let proof = #given.settings.proof
 	out: {
@@ -49,6 +51,7 @@ _Comparison: {
 			let before = #given.vars.evidence[#stages[#index-1].name]
 			since: {base: before.base, tree: before.tree}
 		}
+		if #index == 0 && #prior.tree != _|_ {since: {base: #prior.base, tree: #prior.tree}}
 	}
 }
 

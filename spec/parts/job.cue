@@ -131,6 +131,8 @@ Vars: {
 	at?:  string
 	// The text that the failure held.
 	expect?: string
+	// The test files that were changed after an earlier failure of this stage, which named no test.
+	rewritten?: string
 	runs: [...{
 		name:      string
 		command:   string
