@@ -23,8 +23,10 @@ import (
 	let reasons = strings.Join([for r in vars.retirements {r.reason}], "; ")
 	let files = *last.files | {}
 
+	let crashed = list.Contains([for red in reds {red.crashed}], true)
+
 	// Whether the work is meant to add tests, of which none was seen to fail.
-	let unseen = list.Contains(last.stage.needs, "tests") || list.Contains([for red in reds {red.crashed}], true)
+	let unseen = list.Contains(last.stage.needs, "tests") || crashed
 
 	let ran = [
 		for p in proofs for r in p.runs {
@@ -60,6 +62,9 @@ import (
 			},
 			if r.tests.dormant != "" {"New tests that are skipped: \(r.tests.dormant)"},
 			if r.tests.base == "named" && r.tests.gained == 0 && unseen {"No test passed that the base lacks."},
+			if r.tests.named && crashed && files.mixed != _|_ {
+				"Red named no test, so a new one may be switched off in: \(files.mixed)"
+			},
 			if r.tests.unrun != "" {"No test has passed where red crashed: \(r.tests.unrun)"},
 			if r.tests.retired != "" {"Retired: \(r.tests.retired) (\(reasons))"},
 			if r.tests.tolerated != "" {

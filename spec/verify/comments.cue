@@ -28,8 +28,8 @@ Settings: proof: comments: {
 	javascript: {
 		files: *["**/*.{js,cjs,mjs,ts,cts,mts}"] | _
 		// Straight after other text, the slashes may be part of a regular expression.
-		comments: #"(?m:^|[ \t])(//.*|\#(block))"#
-		texts:    #"\#(quoted)|`(?:[^`\\]|\\(?s:.))*`"#
+		comments:   #"(?m:^|[ \t])(//.*|\#(block))"#
+		texts:      #"\#(quoted)|`(?:[^`\\]|\\(?s:.))*`"#
 		directives: #"(?m:^|[ \t])(?:///|//|/\*)[ \t]*(?:[@#<]|eslint|prettier|biome|webpack|istanbul|[cv]8 ).*"#
 	}
 	python: {

@@ -31,7 +31,7 @@ Settings: proof: {
 		files: *["**/*.rs"] | _
 		// The attributes before it belong to the region: one of them could switch it off.
 		opens: #"(?:#!?\[[^\[\]]*\]\s*)*"# +
-				#"#\[(?:cfg\((?:test|all\((?:[^\[\]]*,\s*)?test\b[^\[\]]*)\)|(?:\w+::)?test\b[^\[\]]*)\]"#
+			#"#\[(?:cfg\((?:test|all\((?:[^\[\]]*,\s*)?test\b[^\[\]]*)\)|(?:\w+::)?test\b[^\[\]]*)\]"#
 		// A field, a variant or an arm of a match.
 		members:  #"\s*(?:#\[[^\[\]]*\]\s*)*(?:pub(?:\([^)]*\))?\s+)?(?:\w+\s*[:,=]|[A-Z]\w*\()"#
 		texts:    _rustTexts
