@@ -31,15 +31,23 @@ func (s *Spec) ChooseAfter(b *graph.Block, effect string, f Facts) (Choice, erro
 
 func (s *Spec) choose(at place) (Choice, error) {
 	b, none := at.Block, Choice{Index: -1, Vars: at.Facts.Vars}
-	path, branches := extend(b.Path, "next"), b.Next
+	list, path, branches := tryNext, extend(b.Path, "next"), b.Next
 	if at.Effect != "" {
-		path, branches = extend(b.Path, "do", at.Effect, "then"), b.Then[at.Effect]
+		list, path, branches = tryThen, extend(b.Path, "do", at.Effect, "then"), b.Then[at.Effect]
 	}
 	if err := s.assert(at.Facts, path); err != nil {
 		return none, err
 	}
 	if b.Fixed && at.Effect == "" {
 		return Choice{Vars: at.Facts.Vars}, nil
+	}
+	if first, sure := s.foresee(at, list); sure && first.index < 0 {
+		return none, nil
+	} else if sure && branches[first.index].Guarded == cuex.Child(first.value, "when").Exists() {
+		if c, err := s.take(first.value, branches[first.index], at.Facts); err == nil {
+			c.Index = first.index
+			return c, nil
+		}
 	}
 	values, err := s.pick(at.Facts, path)
 	if err != nil {

@@ -30,14 +30,14 @@ func (s *Spec) Begin(run, given json.RawMessage) (input, vars json.RawMessage, e
 }
 
 func (s *Spec) begin(p payload) (memory, error) {
-	m, err := s.first(p.Facts.Run, p.Given)
+	m, err := s.initial(p.Facts.Run, p.Given)
 	if err == nil {
 		err = s.assert(Facts{Input: m.Input, Vars: m.Vars, Run: p.Facts.Run}, nil)
 	}
 	return m, err
 }
 
-func (s *Spec) first(run, given json.RawMessage) (m memory, err error) {
+func (s *Spec) initial(run, given json.RawMessage) (m memory, err error) {
 	if m.Input, err = s.accept(payload{[]string{"$input"}, Facts{Run: run}, given}); err != nil {
 		return m, err
 	}
@@ -84,7 +84,7 @@ func (s *Spec) Adopt(f Facts) (input, vars json.RawMessage, err error) {
 }
 
 func (s *Spec) adopt(f Facts) (memory, error) {
-	m, err := s.first(f.Run, f.Input)
+	m, err := s.initial(f.Run, f.Input)
 	if err != nil {
 		return m, err
 	}

@@ -41,6 +41,13 @@ func (s *Spec) NextEffect(b *graph.Block, from int, f Facts) (int, json.RawMessa
 
 func (s *Spec) nextEffect(at place) (due, error) {
 	b := at.Block
+	if next, sure := s.foresee(at, tryEffects); sure && next.index < 0 {
+		return due{Index: len(b.Do)}, nil
+	} else if sure && s.assert(at.Facts, extend(b.Path, "do", b.Do[next.index].Name)) == nil {
+		if with, err := next.value.MarshalJSON(); err == nil {
+			return due{next.index, with}, nil
+		}
+	}
 	var paths [][]string // of the effects that could be the next
 	for _, e := range b.Do[at.Index:] {
 		if paths = append(paths, extend(b.Path, "do", e.Name)); !e.Guarded {

@@ -7,6 +7,8 @@ import (
 	"os"
 )
 
+const mutating = true
+
 // mutate turns round the one result that MACHINE_MUTANT names as "LIFECYCLE BRANCH=true" or "…=false".
 // It adds each result to the trace, so that a mutant meets only the scenarios that it can change.
 func mutate(lifecycle, branch string, holds bool) bool {

@@ -32,6 +32,7 @@ type workshop struct {
 	session  *program.Session
 	programs map[string]*program.Program
 	picks    int
+	foreseen foresight
 }
 
 // maxPicks bounds a session's life, and so its memory.

@@ -42,13 +42,19 @@ type Fact struct {
 // an import of the expression, so CUE evaluates only what those paths need.
 // A label that starts with # names a definition.
 func (p *Program) Pick(facts []Fact, paths ...[]string) ([]cue.Value, error) {
+	_, values, err := p.pick(facts, paths)
+	return values, err
+}
+
+// pick also gives a struct of some further declarations, which may use [at].
+func (p *Program) pick(facts []Fact, paths [][]string, more ...ast.Decl) (cue.Value, []cue.Value, error) {
 	known, imports := ast.NewStruct(), []*build.Instance{p.inst}
 	for _, f := range facts {
 		var value ast.Expr
 		if f.Refs == nil || f.JSON != nil {
 			parsed, err := cuex.ParseJSON(f.JSON)
 			if err != nil {
-				return nil, err
+				return cue.Value{}, nil, err
 			}
 			value = p.factExpr(parsed, &imports, 1)
 		}
@@ -63,19 +69,11 @@ func (p *Program) Pick(facts []Fact, paths ...[]string) ([]cue.Value, error) {
 		for _, label := range slices.Backward(f.Path[1:]) {
 			value = ast.NewStruct(ast.NewString(label), value)
 		}
-		known.Elts = append(known.Elts, &ast.Field{Label: ast.NewString(f.Path[0]), Value: value})
+		known.Elts = append(known.Elts, field(f.Path[0], value))
 	}
-	picked := ast.NewStruct()
+	picked := &ast.StructLit{Elts: more}
 	for i, path := range paths {
-		var expr ast.Expr = ast.NewIdent("whole")
-		for _, label := range path {
-			if strings.HasPrefix(label, "#") {
-				expr = ast.NewSel(expr, label)
-			} else {
-				expr = &ast.IndexExpr{X: expr, Index: ast.NewString(label)}
-			}
-		}
-		picked.Elts = append(picked.Elts, &ast.Field{Label: ast.NewString(strconv.Itoa(i)), Value: expr})
+		picked.Elts = append(picked.Elts, field(strconv.Itoa(i), at(path)))
 	}
 	// A field or a let of the file would be evaluated whole; one of an inline struct is not.
 	inline := ast.NewStruct(ast.NewIdent("whole"), ast.NewBinExpr(token.AND, ast.NewIdent(source.OwnPackage), known), ast.NewIdent("picked"), picked)
@@ -85,13 +83,30 @@ func (p *Program) Pick(facts []Fact, paths ...[]string) ([]cue.Value, error) {
 	inst.AddSyntax(file)
 	root := p.Context.BuildInstance(inst)
 	if inst.Err != nil {
-		return nil, cuex.FromCUE(inst.Err, "", "")
+		return root, nil, cuex.FromCUE(inst.Err, "", "")
 	}
 	values := make([]cue.Value, len(paths))
 	for i := range paths {
 		values[i] = cuex.Child(root, strconv.Itoa(i))
 	}
-	return values, nil
+	return root, values, nil
+}
+
+func field(name string, value ast.Expr) *ast.Field {
+	return &ast.Field{Label: ast.NewString(name), Value: value}
+}
+
+// at stands for the value at a path of the spec.
+func at(path []string) ast.Expr {
+	var expr ast.Expr = ast.NewIdent("whole")
+	for _, label := range path {
+		if strings.HasPrefix(label, "#") {
+			expr = ast.NewSel(expr, label)
+		} else {
+			expr = &ast.IndexExpr{X: expr, Index: ast.NewString(label)}
+		}
+	}
+	return expr
 }
 
 // largeFact is the size from which JSON is worth sparing the compiler.
@@ -108,13 +123,13 @@ func (e *Session) factExpr(v gjson.Result, imports *[]*build.Instance, depth int
 		inst = NewInstance("", fmt.Sprint("fact", len(e.compiled)))
 		inst.ImportPath = "machine.local/" + inst.PkgName
 		e.compiled[v.Raw] = inst
-		field := &ast.Field{Label: ast.NewIdent("value")}
+		value := &ast.Field{Label: ast.NewIdent("value")}
 		if depth > 0 && v.IsObject() {
-			field.Value = cuex.Struct(v, func(member gjson.Result) ast.Expr { return e.factExpr(member, &inst.Imports, depth-1) })
+			value.Value = cuex.Struct(v, func(member gjson.Result) ast.Expr { return e.factExpr(member, &inst.Imports, depth-1) })
 		} else {
-			field.Value = cuex.Expr(v)
+			value.Value = cuex.Expr(v)
 		}
-		file := &ast.File{Decls: []ast.Decl{&ast.Package{Name: ast.NewIdent(inst.PkgName)}, importAll(inst.Imports), field}}
+		file := &ast.File{Decls: []ast.Decl{&ast.Package{Name: ast.NewIdent(inst.PkgName)}, importAll(inst.Imports), value}}
 		if inst.Imports == nil {
 			inst.Files = []*ast.File{file} // it has no names to resolve
 		} else {
