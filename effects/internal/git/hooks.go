@@ -51,7 +51,7 @@ func (r *Repo) HooksHere(ctx context.Context, events ...string) (hooks []Hook, w
 }
 
 func (r *Repo) listHooks(ctx context.Context, declared string, events []string) (hooks []Hook, err error) {
-	files, err := r.hookFiles(ctx, events)
+	files, err := r.hookFiles(ctx, declared, events)
 	if err != nil {
 		return nil, err
 	}
@@ -90,12 +90,14 @@ func (r *Repo) configuredHooks(ctx context.Context, event string) (hooks []Hook,
 
 // hookFiles finds the file of each event. A folder of hooks that git does not track, such as husky's,
 // is missing from a worktree, and then the main checkout's serves.
-func (r *Repo) hookFiles(ctx context.Context, events []string) (map[string]string, error) {
-	dir, err := r.ask(ctx, "rev-parse", "--git-path", "hooks")
-	if err != nil {
-		return nil, err
+func (r *Repo) hookFiles(ctx context.Context, declared string, events []string) (files map[string]string, err error) {
+	dir := filepath.Join(r.common, "hooks")
+	if !r.plain || strings.Contains(declared, "core.hookspath") {
+		if dir, err = r.ask(ctx, "rev-parse", "--git-path", "hooks"); err != nil {
+			return nil, err
+		}
 	}
-	files := map[string]string{}
+	files = map[string]string{}
 	for _, event := range events {
 		file := filepath.Join(dir, event)
 		switch own := filepath.Join(r.Root, file); {

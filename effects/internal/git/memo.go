@@ -37,6 +37,30 @@ func (r *Repo) fact(question ...string) string {
 	return r.common + "\x00" + strings.Join(question, "\x00")
 }
 
+// learnCommit notes what the text of a commit object says.
+func (r *Repo) learnCommit(id, text string) {
+	var parents []string
+	for line := range strings.Lines(text) {
+		switch key, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " "); key {
+		case "tree":
+			facts.put(r.fact("tree", id), value)
+			facts.put(r.fact("tree", value), value)
+		case "parent":
+			parents = append(parents, value)
+		default:
+			facts.put(r.fact("parents", id), strings.Join(parents, " "))
+			return
+		}
+	}
+}
+
+// JustAfter reports whether the only parent of a commit id is known to be the given one.
+func (r *Repo) JustAfter(commit, parent string) bool {
+	r.readLoose(commit)
+	parents, _ := facts.get(r.fact("parents", commit))
+	return r.plain && parent != "" && parents == parent
+}
+
 // compare runs diff-tree on two ids.
 func (r *Repo) compare(ctx context.Context, from, to string, flags ...string) (string, error) {
 	const longest = 64 << 10

@@ -52,7 +52,7 @@ func (r *Repo) Overlay(dir string) (*Repo, error) {
 		return nil, err
 	}
 	overlay := *r
-	overlay.common, overlay.env = dir, append(slices.Clip(r.env), "GIT_OBJECT_DIRECTORY="+dir)
+	overlay.common, overlay.plain, overlay.env = dir, false, append(slices.Clip(r.env), "GIT_OBJECT_DIRECTORY="+dir)
 	return &overlay, os.WriteFile(filepath.Join(dir, "info", "alternates"), []byte(filepath.Join(r.common, "objects")+"\n"), 0o666)
 }
 

@@ -28,22 +28,23 @@ func fullName(branch string) string {
 
 // Commit returns the id of the commit that rev names, or "" if there is none.
 func (r *Repo) Commit(ctx context.Context, rev string) (string, error) {
-	if _, ok := facts.get(r.fact("commit", rev)); ok {
-		return rev, nil
+	if id, sure := r.readRef(rev); sure {
+		rev = id
 	}
-	if strings.ContainsAny(rev, "\n\x00") {
+	r.readLoose(rev)
+	if tree, known := facts.get(r.fact("tree", rev)); known && tree != rev {
+		return rev, nil
+	} else if known || rev == "" || strings.ContainsAny(rev, "\n\x00") {
 		return "", nil
 	}
 	// Unlike rev-parse, this tells the tree too: "ID commit SIZE\ntree ID\n…", or "REV missing\n".
 	out, err := r.run(ctx, call{args: []string{"cat-file", "--batch"}, stdin: rev + "^{commit}\n"})
-	var id, tree string
-	var size int
-	if _, absent := fmt.Sscanf(out, "%s commit %d\ntree %s", &id, &size, &tree); err != nil || absent != nil {
+	header, text, _ := strings.Cut(out, "\n")
+	id, _, found := strings.Cut(header, " commit ")
+	if err != nil || !found || !IsID(id) {
 		return "", err
 	}
-	facts.put(r.fact("commit", id), id)
-	facts.put(r.fact("tree", id), tree)
-	facts.put(r.fact("tree", tree), tree)
+	r.learnCommit(id, text)
 	return id, nil
 }
 
@@ -67,6 +68,7 @@ func (r *Repo) Tip(ctx context.Context, branch string) (string, error) {
 
 // Tree returns the id of the tree that rev, a tree or commit, names.
 func (r *Repo) Tree(ctx context.Context, rev string) (string, error) {
+	r.readLoose(rev)
 	if id, ok := facts.get(r.fact("tree", rev)); ok {
 		return id, nil
 	}
@@ -83,8 +85,10 @@ func (r *Repo) Tree(ctx context.Context, rev string) (string, error) {
 
 // MergeBase returns the newest commit that two commit ids share, or "".
 func (r *Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
-	if a == b {
+	if a == b || r.JustAfter(b, a) {
 		return a, nil
+	} else if r.JustAfter(a, b) {
+		return b, nil
 	}
 	return r.lookup(ctx, "merge-base", a, b)
 }

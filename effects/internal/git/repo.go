@@ -20,6 +20,7 @@ type Repo struct {
 	Root   string // its top, with symbolic links resolved
 	gitDir string
 	common string
+	plain  bool // its small files can be read without git
 
 	Scratch string // the folder for scratch indexes; if empty, the system's
 
@@ -53,6 +54,9 @@ func Open(ctx context.Context, dir string, lock *os.File, env ...string) (*Repo,
 		return nil, problemf("%s is not a folder that can be read", dir)
 	}
 	r := newRepo(dir, lock, env)
+	if r.findPlain() {
+		return r, nil
+	}
 	out, err := r.ask(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
 	if e, ok := errors.AsType[*Error](err); ok {
 		switch {
@@ -114,6 +118,9 @@ func (r *Repo) Main(ctx context.Context) (*Repo, error) {
 
 // Branch returns the branch that is checked out, or "" if HEAD is detached.
 func (r *Repo) Branch(ctx context.Context) (string, error) {
+	if branch, sure := r.readBranch(r.gitDir); sure {
+		return branch, nil
+	}
 	ref, err := r.lookup(ctx, "symbolic-ref", "-q", "HEAD")
 	return strings.TrimPrefix(ref, heads), err
 }

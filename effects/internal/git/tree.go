@@ -34,15 +34,23 @@ func (c Change) Submodule() (Submodule, bool) { return Submodule{c.Path, c.id}, 
 
 // Diff compares the ids of two trees or commits. A rename is two changes.
 func (r *Repo) Diff(ctx context.Context, from, to string) ([]Change, error) {
-	out, err := r.compare(ctx, from, to, "-z")
+	// One answer serves for both directions.
+	from, to = r.knownTree(from), r.knownTree(to)
+	out, err := r.compare(ctx, min(from, to), max(from, to), "-z")
 	if err != nil {
 		return nil, err
 	}
 	var changes []Change
 	for pair := range slices.Chunk(records(out), 2) {
-		fields := strings.Fields(pair[0]) // :mode mode id id status
+		fields := strings.Fields(pair[0][1:]) // :mode mode id id status
+		before, after := 0, 1
+		if from > to {
+			before, after = 1, 0
+		}
+		const absent = "000000"
 		changes = append(changes, Change{
-			Path: pair[1], Added: fields[4] == "A", Deleted: fields[4] == "D", mode: fields[1], id: fields[3], old: fields[2],
+			Path: pair[1], Added: fields[before] == absent, Deleted: fields[after] == absent,
+			mode: fields[after], id: fields[2+after], old: fields[2+before],
 		})
 	}
 	return changes, nil

@@ -50,13 +50,15 @@ func (r *Repo) Unlisted(path, gitDir string, lock *os.File) *Repo {
 	if string(link) != "gitdir: "+gitDir+"\n" || string(common) != r.common+"\n" {
 		return nil
 	}
-	return &Repo{Root: path, gitDir: gitDir, common: r.common, Scratch: r.Scratch, env: r.env, locks: append(slices.Clip(r.locks), lock)}
+	return &Repo{Root: path, gitDir: gitDir, common: r.common, plain: r.plain, Scratch: r.Scratch, env: r.env, locks: append(slices.Clip(r.locks), lock)}
 }
 
 // Restore puts the tracked files of w as they are in rev, a tree or commit of r. No branch moves.
 func (r *Repo) Restore(ctx context.Context, w *Repo, rev string) error {
 	commit, err := r.throwawayCommit(ctx, rev)
-	if err == nil {
+	if err == nil && w.plain {
+		err = os.WriteFile(w.gitFile("HEAD"), []byte(commit+"\n"), 0o666)
+	} else if err == nil {
 		err = w.write(ctx, "-c", "core.logAllRefUpdates=false", "update-ref", "--no-deref", "HEAD", commit)
 	}
 	if err != nil {

@@ -18,6 +18,18 @@ type worktree struct {
 
 // worktrees lists the registered checkouts. Call it only with the repository locked.
 func (r *Repo) worktrees(ctx context.Context) ([]worktree, error) {
+	list, err := r.registered(ctx)
+	if err != nil {
+		return nil, err
+	}
+	more, err := r.unregistered(ctx)
+	return append(list, more...), err
+}
+
+func (r *Repo) registered(ctx context.Context) ([]worktree, error) {
+	if list, sure := r.readWorktrees(); sure {
+		return list, nil
+	}
 	out, err := r.ask(ctx, "worktree", "list", "--porcelain", "-z")
 	var list []worktree
 	for _, line := range records(out) {
@@ -29,11 +41,7 @@ func (r *Repo) worktrees(ctx context.Context) ([]worktree, error) {
 			list[len(list)-1].unfinished = true
 		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	more, err := r.unregistered(ctx)
-	return append(list, more...), err
+	return list, err
 }
 
 // checkoutOf returns the folder in which branch is checked out, or "".
@@ -152,7 +160,10 @@ func (r *Repo) clearUnfinished(ctx context.Context, w Worktree) error {
 
 // CheckBranch reports a Problem unless a branch may have that name.
 func (r *Repo) CheckBranch(ctx context.Context, branch string) error {
-	_, err := r.ask(ctx, "check-ref-format", heads+branch)
+	var err error
+	if !simple(branch) {
+		_, err = r.ask(ctx, "check-ref-format", heads+branch)
+	}
 	if exited(err, 1) || strings.HasPrefix(branch, "-") {
 		return problemf("%q is not a valid name for a branch", branch)
 	}

@@ -165,6 +165,9 @@ func (m *merger) onlyInWorktree(ctx context.Context, s git.Submodule) (bool, err
 
 // shape makes the history that leads to the tree.
 func (m *merger) shape(ctx context.Context) (err error) {
+	if m.repo.JustAfter(m.Commit, m.out.Onto) {
+		return nil // it suits every style
+	}
 	var forbids string
 	if m.Style == "merge" && m.out.Status == "merged" || m.Style == "either" {
 		if forbids, err = m.repo.ForbidsMerges(ctx, m.Branch); err != nil {
