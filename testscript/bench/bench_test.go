@@ -42,6 +42,7 @@ type row struct {
 	scene   *scene
 	args    []string // of machine, unless program is set
 	program string
+	script  func(t *timing) // several commands, in place of one
 	stdin   string
 	against string  // the row that it is measured in; default: the floor
 	most    float64 // the target, in those
@@ -151,23 +152,41 @@ func (b bench) prepare(s *scene) {
 	b.shell(s, "mkdir -p .git/machine; cp -R .git/machine ../saved")
 }
 
+// A timing is one round of a row.
+type timing struct {
+	bench
+	*row
+	round int
+	used  time.Duration // of the processor
+}
+
 func (b bench) time(r *row) {
-	if r.program == "" {
+	t := &timing{bench: b, row: r, round: len(r.wall)}
+	script := r.script
+	if script == nil {
+		script = func(t *timing) {
+			cmd := b.command(r.scene, cmp.Or(r.program, filepath.Join(b.root, "machine")), r.args...)
+			cmd.Stdin = strings.NewReader(strings.ReplaceAll(r.stdin, "$WORK", r.scene.work))
+			t.run(cmd)
+		}
+	}
+	if r.program == "" && r.script == nil {
 		// The sync keeps the copy out of the timed write.
 		b.shell(r.scene, "rm -rf .git/machine; cp -R ../saved .git/machine; test -e ../saved/machine.db && sync .git/machine/machine.db* .git/machine\n:\n"+r.scene.reset)
 	}
-	cmd := b.command(r.scene, cmp.Or(r.program, filepath.Join(b.root, "machine")), r.args...)
-	cmd.Stdin = strings.NewReader(strings.ReplaceAll(r.stdin, "$WORK", r.scene.work))
 	start := time.Now()
-	out, err := cmd.CombinedOutput()
-	r.wall = append(r.wall, time.Since(start))
-	if err != nil {
-		b.Fatalf("%s: %v\n%.2000s", r.name, err, out)
+	script(t)
+	r.wall, r.cpu = append(r.wall, time.Since(start)), append(r.cpu, t.used)
+}
+
+func (t *timing) run(cmd *exec.Cmd) {
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%s: %s: %v\n%.2000s", t.name, cmd, err, out)
 	}
-	r.cpu = append(r.cpu, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
+	t.used += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
 	if runtime.GOOS == "darwin" { // which counts bytes, not KiB
 		peak /= 1024
 	}
-	r.peakMiB = max(r.peakMiB, peak)
+	t.peakMiB = max(t.peakMiB, peak)
 }

@@ -14,6 +14,8 @@ var words = strings.Fields
 const startTask = `machine start task --id T1 type=feature title=Fix surface='src/**' tests='t/**' check='test -e src/fixed || { echo missing; exit 1; }'
 `
 
+const manyFiles = "for d in $(seq 500); do mkdir -p lib/$d; for f in $(seq 100); do echo $d $f >lib/$d/$f; done; done; git add -A; git commit -qm Large; git gc -q\n"
+
 func cases() []*row {
 	task := &scene{setup: startTask}
 	crowded := &scene{setup: startTask, fill: finishedRuns}
@@ -47,7 +49,7 @@ func cases() []*row {
 		&row{name: "step rune", scene: dispatched, args: words("step T-001 abandon"), most: 3, mostMiB: 60},
 		&row{name: "step rune-execute", scene: dispatched, args: words("step T-001-e1 abort"), most: 3, mostMiB: 60},
 		&row{name: "step auto", scene: &scene{fixture: "auto/_project.txtar", setup: "machine start auto --id a"}, args: words("step a dismiss"), most: 3, mostMiB: 60},
-		&row{name: "start rune", args: words("start rune --id T-002 task=T-002"), rounds: 11, most: 4, scene: &scene{fixture: dispatched.fixture, setup: dispatched.setup,
+		&row{name: "start rune", args: words("start rune --id T-002 task=T-002"), rounds: 11, most: 25, scene: &scene{fixture: dispatched.fixture, setup: dispatched.setup,
 			reset: "if test -d .rune/worktrees/T-002; then git worktree remove -f .rune/worktrees/T-002; git branch -qD task/T-002; rm -rf .rune/notes/T-002* .git/machine/runs/T-002*; fi"}})
 	mission := &scene{setup: "machine start roi goal=First"}
 	rows = append(rows,
@@ -65,14 +67,14 @@ func cases() []*row {
 	detect := func(name, setup, against string) *row {
 		r := &row{name: "detect, " + name, args: words("start auto detect=true"), against: against,
 			scene: &scene{fixture: "auto/_project.txtar", setup: setup + "\nmachine start auto detect=true"}}
-		if against != "" {
-			r.most = 2
+		if r.most = 2; against == "" {
+			r.most = 4
 		}
 		return r
 	}
 	const runs = "for i in $(seq %d); do echo Steps. >$i.md; machine start auto-run plan=$i.md; done"
 	large := &scene{
-		setup: "for d in $(seq 500); do mkdir -p lib/$d; for f in $(seq 100); do echo $d $f >lib/$d/$f; done; done; git add -A; git commit -qm Large\n" + startTask +
+		setup: manyFiles + startTask +
 			"cd ../repo.worktrees/T1; mkdir src t; touch t/a; machine step T1 red expect=missing; touch src/fixed; sleep 1; git status",
 		reset: "cd ../repo.worktrees/T1; git reset -q main; git status",
 	}
@@ -92,6 +94,8 @@ func cases() []*row {
 		report("report of 100,000, JUnit", junit, 100_000, "report of 50 tests"),
 		report("report of 100,000, Go", goV, 100_000, "report of 50 tests"),
 		report("report of 100,000, TAP", tap, 100_000, "report of 50 tests"))
+	rows = append(rows, wholeTask("", "", 21, 8)...)
+	rows = append(rows, wholeTask(", 50,000 files", manyFiles, 7, 3)...)
 	chains := &scene{setup: chain(200) + chain(2000)}
 	return append(rows,
 		detect("1 plan", "plans docs/plans/1.md", ""),

@@ -14,7 +14,8 @@ _delivered: [if settings.land == "pull_request" {"requesting"}, "cleaning"][0]
 
 _style: [if settings.land == "rebase" {"rebase"}, "either"][0]
 
-_landing: parts.Landing & {
+// As a hidden field, all of it would be checked at every move of a landing.
+let merge = parts.Landing & {
 	#job:      _job
 	#settings: settings
 	#vars:     vars
@@ -32,7 +33,7 @@ _landing: parts.Landing & {
 }
 
 states: {
-	if !_remote {merging: _landing.merging}
+	if !_remote {merging: merge.merging}
 	if settings.land != "push" {
 		landed: {
 			final: true
