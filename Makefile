@@ -10,7 +10,7 @@ CONCURRENT  := ./cmd/internal/app ./machine ./effects/internal/checks ./effects/
 # Everything is tested as it ships. Only the race detector needs cgo.
 export CGO_ENABLED := 0
 
-.PHONY: build install demo test fleet fleet-install fleet-demo fleet-test fleet-bench live race cover mutate fuzz lint types fmt generate bench soak dist clean
+.PHONY: build install demo test test-all scenarios crash browser fleet fleet-install fleet-demo fleet-test fleet-bench live race cover mutate fuzz lint types fmt generate bench soak dist clean
 
 build:
 	go build -o .build/machine ./cmd/machine
@@ -21,8 +21,19 @@ install:
 demo: build
 	@sh docs/demo.sh .build/machine
 
-test: race
-	go test -timeout 80m ./...
+test:
+	go test -short -timeout 30m $$(go list ./... | grep -v -e /testscript/browser -e /testscript/crash)
+
+test-all: test race scenarios crash browser fleet-test
+
+scenarios:
+	go test -timeout 80m ./testscript -run TestScenarios
+
+crash:
+	go test -timeout 30m ./testscript/crash
+
+browser:
+	go test -timeout 30m ./testscript/browser
 
 # The fleet is a module of its own, so that machine links nothing of Temporal.
 fleet: build

@@ -60,9 +60,29 @@ func builtin(t *testing.T, name string) *spec.Graph {
 	return &s.Graph
 }
 
+// slow lists the areas and scenarios that -short leaves out.
+var slow = []string{
+	// They need other languages, a remote or a server.
+	"runners", "travel", "harness/mcp", "task/push", "task/push_many", "task/range", "task/record", "task/request", "task/request_gh",
+	// They are long.
+	"auto", "auto-run", "roi", "rune", "rune-execute", "rune-work",
+	"faults/limits", "faults/load", "faults/loop",
+	"harness/doctor", "harness/init", "harness/init_options", "harness/launch", "harness/running",
+	"proof/audit", "trust/audit_large", "trust/audit_task",
+	"task/hooks_off", "task/maintenance", "task/one_commit", "task/queue", "task/rebase", "task/record_proofs",
+}
+
+func skipSlow(t *testing.T) {
+	if testing.Short() && slices.Contains(slow, strings.TrimPrefix(t.Name(), "TestScenarios/")) {
+		t.Skip("slow; make scenarios runs it")
+	}
+}
+
 func TestScenarios(t *testing.T) {
 	runner := build(t, "")
-	runner.inspect = compareWithWhole
+	if !testing.Short() {
+		runner.inspect = compareWithWhole
+	}
 	var (
 		mu      sync.Mutex
 		results []Result
@@ -77,9 +97,11 @@ func TestScenarios(t *testing.T) {
 		}
 		total += len(files)
 		t.Run(filepath.Base(dir), func(t *testing.T) {
+			skipSlow(t)
 			t.Parallel()
 			for _, file := range files {
 				t.Run(strings.TrimSuffix(strings.TrimPrefix(file, dir+"/"), ".txtar"), func(t *testing.T) {
+					skipSlow(t)
 					t.Parallel()
 					result := runner.Run(file)
 					mu.Lock()
