@@ -14,10 +14,10 @@ on: abort: {
 	]
 }
 
-_discard: parts.Cleanup & {#job: _job, #settings: settings, #vars: vars, #cleanup: {discard: true, done: "aborted"}}
+let drop = parts.Cleanup & {#job: _job, #settings: settings, #vars: vars, #cleanup: {discard: true, done: "aborted"}}
 
 states: {
-	discarding: _discard.cleaning & {
+	discarding: drop.cleaning & {
 		if settings.relax.discard == "gate" {
 			gate: {
 				ask: "Discard the work of \(run.id)? If you reject, the run ends and keeps it."
