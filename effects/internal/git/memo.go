@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"sync"
 )
@@ -34,7 +35,8 @@ func (m *memo) put(key, value string) {
 }
 
 func (r *Repo) fact(question ...string) string {
-	return r.common + "\x00" + strings.Join(question, "\x00")
+	// In a repository that is not plain, a commit may be replaced by another.
+	return fmt.Sprint(r.plain) + r.common + "\x00" + strings.Join(question, "\x00")
 }
 
 // learnCommit notes what the text of a commit object says.
@@ -80,7 +82,7 @@ func (r *Repo) compare(ctx context.Context, from, to string, flags ...string) (s
 	return out, err
 }
 
-// knownTree returns the tree of an id if git has told it, or else the id.
+// knownTree returns the tree of an id if that is known, or else the id.
 func (r *Repo) knownTree(id string) string {
 	if tree, ok := facts.get(r.fact("tree", id)); ok {
 		return tree

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -20,11 +21,25 @@ import (
 // times as much. So in a plain repository, as gitrepository-layout(5) describes it, we read those
 // files. Whatever is unusual in the least is left to git.
 
-// unusual matches the settings that move a checkout or change a format, and those that could bring them in.
-var unusual = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)worktree|include|extensions|bare`) })
+// plainConfig reports whether a repository's settings are as git writes them, with none that moves
+// a checkout or changes a format, or that could bring those in.
+func plainConfig(text string) bool {
+	rest, first := strings.CutPrefix(text, "[core]\n\trepositoryformatversion = 0\n")
+	rest = strings.ToLower(strings.Replace(rest, "\tbare = false\n", "", 1))
+	has := func(word string) bool { return strings.Contains(rest, word) }
+	return first && settingLines().MatchString(rest) &&
+		!slices.ContainsFunc([]string{"worktree", "include", "extensions", "bare", "repositoryformatversion"}, has)
+}
+
+var settingLines = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\[[a-z]+( "[^"\\\n]*")?\]\n|\t[a-z][a-z0-9-]* = [^"\\\n]*\n)*$`)
+})
 
 // findPlain fills r in if its Root is the top of a plain checkout.
 func (r *Repo) findPlain() bool {
+	if runtime.GOOS != "linux" {
+		return false // only git knows how a folder's name is spelt where case does not count
+	}
 	root := Real(r.Root)
 	gitDir := filepath.Join(root, ".git")
 	if link, ok := strings.CutPrefix(readLine(gitDir), "gitdir: "); ok {
@@ -40,7 +55,7 @@ func (r *Repo) findPlain() bool {
 	set := func(name string) bool { return os.Getenv(name) != "" }
 	_, _, readable := readHead(gitDir)
 	if err != nil || !readable || !filepath.IsAbs(root) || !has("objects") || !has("refs") ||
-		unusual().Match(bytes.Replace(config, []byte("bare = false\n"), nil, 1)) ||
+		!plainConfig(string(config)) || len(packed) > 0 && packed[len(packed)-1] != '\n' ||
 		slices.ContainsFunc([]string{root, filepath.Join(root, ".git"), gitDir}, foreign) ||
 		// These make a commit other than its object says.
 		slices.ContainsFunc([]string{"shallow", "info/grafts", "refs/replace"}, has) || bytes.Contains(packed, []byte(" refs/replace/")) ||
@@ -146,6 +161,7 @@ func (r *Repo) readWorktrees() (list []worktree, sure bool) {
 		sure = sure && known && linked && filepath.IsAbs(path) && !Exists(filepath.Join(record, "locked"))
 		list = append(list, worktree{path: Real(path), branch: branch})
 	}
+	slices.SortFunc(list[1:], func(a, b worktree) int { return strings.Compare(a.path, b.path) })
 	return list, sure && (err == nil || errors.Is(err, fs.ErrNotExist))
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -31,6 +32,8 @@ func TestPlainAgreesWithGit(t *testing.T) {
 		{"a branch that leads to another", "git symbolic-ref refs/heads/old refs/heads/main; git symbolic-ref HEAD refs/heads/old", true},
 		{"a locked worktree", "git worktree lock --reason initializing ../work", true},
 		{"a worktree that is gone", "git worktree add -q ../gone old; rm -r ../gone", true},
+		{"a branch in two worktrees", "git worktree add -q ../z/a old; git worktree add -qf ../y/b old", true},
+		{"a remote", "git remote add origin ../remote.git; git branch -qu origin/main", true},
 		{"a branch with an odd name", "git checkout -q -b 'naïve+1'", false},
 		{"a replaced commit", "git replace main old", false},
 		{"a replaced commit, packed", "git replace main old; git gc -q; rm -rf .git/refs/replace", false},
@@ -40,19 +43,12 @@ func TestPlainAgreesWithGit(t *testing.T) {
 		{"a link for .git", "mv .git ../moved; ln -s ../moved .git", false},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			top := t.TempDir()
-			t.Setenv("HOME", top)
-			t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
-			sh := exec.Command("sh", "-ec", "git config --global user.name T; git config --global user.email t@example.com\n"+twoCommits+c.change)
-			sh.Dir = top
-			if out, err := sh.CombinedOutput(); err != nil {
-				t.Fatalf("%v\n%s", err, out)
-			}
+			top := repository(t, c.change)
 			for _, name := range []string{"repo", "work"} {
 				r, err := Open(t.Context(), filepath.Join(top, name), nil)
 				if err != nil {
 					t.Fatal(err)
-				} else if name == "repo" && r.plain != c.plain {
+				} else if name == "repo" && r.plain != (c.plain && runtime.GOOS == "linux") {
 					t.Errorf("plain is %t", r.plain)
 				}
 				places, _ := newRepo(filepath.Join(top, name), nil, nil).ask(t.Context(), "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
@@ -69,8 +65,27 @@ func TestPlainAgreesWithGit(t *testing.T) {
 	}
 }
 
+func TestWhatGitRefusesIsNotPlain(t *testing.T) {
+	for _, change := range []string{"echo '[core' >>.git/config", "git config core.repositoryformatversion 99", "echo junk >.git/HEAD"} {
+		if _, err := Open(t.Context(), filepath.Join(repository(t, change), "repo"), nil); err == nil {
+			t.Errorf("it opens after %s", change)
+		}
+	}
+}
+
+func repository(t *testing.T, change string) string {
+	top := t.TempDir()
+	t.Setenv("HOME", top)
+	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+	sh := exec.Command("sh", "-ec", "git config --global user.name T; git config --global user.email t@example.com\n"+twoCommits+change)
+	sh.Dir = top
+	if out, err := sh.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	return top
+}
+
 func answers(t *testing.T, r *Repo) (lines []string) {
-	facts = memo{}
 	ctx := t.Context()
 	note := func(answer string, err error) string {
 		lines = append(lines, fmt.Sprint(answer, " ", err))
@@ -78,7 +93,6 @@ func answers(t *testing.T, r *Repo) (lines []string) {
 	}
 	note(r.Branch(ctx))
 	list, err := r.worktrees(ctx)
-	slices.SortFunc(list, func(a, b worktree) int { return strings.Compare(a.path, b.path) })
 	note(fmt.Sprint(list), err)
 	var commits []string
 	for _, rev := range []string{"HEAD", heads + "main", heads + "old", heads + "side", heads + "task", heads + "task/T1", heads + "main/x", remotes + "origin/main", heads + "../../HEAD"} {
