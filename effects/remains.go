@@ -3,7 +3,9 @@ package effects
 import (
 	"context"
 	"errors"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,8 +19,9 @@ type Remains struct {
 	// Saved names the refs and folders that hold users' work, of which there may be no other copy.
 	Saved []string
 
-	repo *git.Repo
-	refs []string
+	repo   *git.Repo
+	folder string
+	refs   map[string]string // by their names in it
 }
 
 // FindRemains looks in the repository at dir, if there is one, and in the run's folder.
@@ -32,9 +35,11 @@ func FindRemains(ctx context.Context, dir, run, runDir string) (r Remains, err e
 	if r.repo, err = git.Open(ctx, dir, nil); err != nil {
 		return r, err
 	}
-	r.refs, err = r.repo.RunRefs(ctx, run)
-	for _, ref := range r.refs {
-		if strings.HasPrefix(ref, git.RunRef(run, "discarded", "")) {
+	r.folder = git.RunFolder(run)
+	r.refs, err = r.repo.Refs(ctx, r.folder)
+	for _, name := range slices.Sorted(maps.Keys(r.refs)) {
+		r.refs[name] = "" // which is what deletes it
+		if ref := r.folder + name; strings.HasPrefix(ref, git.RunRef(run, "discarded", "")) {
 			r.Saved = append(r.Saved, ref)
 		}
 	}
@@ -43,12 +48,10 @@ func FindRemains(ctx context.Context, dir, run, runDir string) (r Remains, err e
 
 // Remove deletes the refs, saved ones too. The folder is the runtime's to remove.
 func (r Remains) Remove(ctx context.Context) error {
-	for _, ref := range r.refs {
-		if err := r.repo.Drop(ctx, ref); err != nil {
-			return err
-		}
+	if r.repo == nil {
+		return nil
 	}
-	return nil
+	return r.repo.SetRefs(ctx, r.folder, r.refs)
 }
 
 // PruneShared removes what the runs of a store share, if it is older than age: clean checkouts and test results.

@@ -62,6 +62,28 @@ func TestOnePassMeansWhatThreeDo(t *testing.T) {
 	}
 }
 
+func TestNoAnswerIsLeftOverFromAnother(t *testing.T) {
+	sp, err := spec.Load(spec.Source{Files: []spec.File{{Name: "w.cue", Text: winding}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	b, out := sp.State("a").Body, []byte(`{"exit": 1}`)
+	f := spec.Facts{Vars: []byte(`{"stop": true, "second": true, "word": "x", "small": 9, "last": true, "say": "x"}`),
+		Locals: []spec.Local{{Path: []string{"states", "a", "do", "one", "out"}, Value: out}}}
+	if _, err := sp.Lenient().ChooseAfter(b, "one", f); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := sp.ChooseAfter(b, "one", f); err == nil || !strings.Contains(err.Error(), "_limit does not hold") {
+		t.Errorf("after a lenient step, a violated constraint gives %v", err)
+	}
+	f.Vars = []byte(`{"stop": false, "second": true, "word": "x", "small": 1, "last": true, "say": "x"}`)
+	before, _ := sp.ChooseAfter(b, "one", f)
+	copy(out, `{"exit": 0}`)
+	if after, _ := sp.ChooseAfter(b, "one", f); before.Index != 1 || after.Index != -1 {
+		t.Errorf("facts that are changed in place give the branches %d and %d", before.Index, after.Index)
+	}
+}
+
 var column = regexp.MustCompile(`(\.cue:\d+):\d+`)
 
 // afterOne asks all that a step may, in its order, once the first effect has ended.

@@ -14,3 +14,15 @@ Locate: {
 		},
 	]
 }
+
+// The effect that makes a run the only one of a task or a milestone.
+Sole: {
+	#work: _
+
+	// The effect's own result.
+	#claim: _
+
+	effect: "claim.take"
+	with: pool: "rune \(#work)"
+	then: [{when: !#claim.granted, deny: "\(#work) has a run already; see `machine status \(#claim.blockers[0])`"}]
+}

@@ -94,3 +94,10 @@ SameCommit: {
 	let b = strings.ToLower(#b)
 	same: len(a) >= 7 && len(b) >= 7 && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a))
 }
+
+// A value without its markup and remarks, in lower case.
+Word: {
+	#of: string
+	let words = strings.Fields(strings.ToLower(#of))
+	word: strings.Trim(*words[0] | "", "*`_.,")
+}

@@ -114,7 +114,7 @@ func (p *preparation) prepare(ctx context.Context) (failed *trial, err error) {
 		plan.Settled = func() (bool, error) { return true, nil }
 		plan.Make = func() (bool, error) { return true, loan.CopyTo(ctx, p.checkout) }
 	}
-	_, err = p.checkout.Prepare(ctx, plan)
+	err = p.checkout.Prepare(ctx, plan)
 	return failed, err
 }
 

@@ -16,10 +16,10 @@ import (
 )
 
 type fieldsWith struct {
-	Dir      string                      `json:"dir"`
-	Patterns []string                    `json:"patterns"`
-	Keys     []string                    `json:"keys"`
-	Where    map[string]register.Pattern `json:"where"`
+	Dir      string         `json:"dir"`
+	Patterns []string       `json:"patterns"`
+	Keys     []string       `json:"keys"`
+	Where    register.Where `json:"where"`
 }
 
 type fieldsOut struct {
@@ -41,7 +41,7 @@ func docFields(ctx context.Context, req machine.Request, with fieldsWith) (field
 		})
 		if !file.OK {
 			out.Problems = append(out.Problems, file.Problem)
-		} else if with.fits(values) {
+		} else if with.Where.Fits(values) {
 			wanted := map[string]string{}
 			for _, key := range with.Keys {
 				wanted[key] = values[key]
@@ -50,15 +50,6 @@ func docFields(ctx context.Context, req machine.Request, with fieldsWith) (field
 		}
 	}
 	return out, err
-}
-
-func (with fieldsWith) fits(values map[string]string) bool {
-	for key, pattern := range with.Where {
-		if !pattern.Fits(values[key]) {
-			return false
-		}
-	}
-	return true
 }
 
 // allFields gives the front matter or, with none, the fields of every record.

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
+	"slices"
 	"strings"
 )
 
@@ -16,35 +16,22 @@ func (r *Repo) Contents(ctx context.Context, changes []Change) (before, after []
 	if len(changes) == 0 {
 		return nil, nil, nil
 	}
-	var ids strings.Builder
+	var ids []string
 	for _, c := range changes {
-		fmt.Fprintf(&ids, "%s\n%s\n", c.old, c.id)
+		ids = append(ids, c.old, c.id)
 	}
-	out, err := r.run(ctx, call{args: []string{"cat-file", "--batch"}, stdin: ids.String()})
-	if err != nil {
-		return nil, nil, err
+	texts, err := r.Texts(ctx, ids...)
+	for pair := range slices.Chunk(texts, 2) {
+		before, after = append(before, pair[0]), append(after, pair[1])
 	}
-	// Each answer is "ID TYPE SIZE\nCONTENT\n", or "ID missing\n".
-	next := func() (content string) {
-		var header string
-		header, out, _ = strings.Cut(out, "\n")
-		if size, err := strconv.Atoi(header[strings.LastIndexByte(header, ' ')+1:]); err == nil {
-			content, out = out[:size], out[size+1:]
-		}
-		return content
-	}
-	for range changes {
-		before = append(before, next())
-		after = append(after, next())
-	}
-	return before, after, nil
+	return before, after, err
 }
 
 // Holding gives the changes, which must be of plain files, with content in place of theirs.
 func (r *Repo) Holding(ctx context.Context, content string, changes ...Change) (held []Change, err error) {
-	id, err := r.run(ctx, call{args: []string{"hash-object", "-w", "--stdin"}, in: strings.NewReader(content)})
+	id, err := r.NewBlob(ctx, strings.NewReader(content))
 	for _, c := range changes {
-		c.id = strings.TrimSpace(id)
+		c.id = id
 		held = append(held, c)
 	}
 	return held, err

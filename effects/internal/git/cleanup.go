@@ -27,9 +27,8 @@ type Cleanup struct {
 }
 
 // Clean carries out c, or what is left of it. r is the main checkout.
-// It reports whether the branch was dealt with, which comes last.
-func (r *Repo) Clean(ctx context.Context, c Cleanup) (done bool, err error) {
-	err = r.exclusively(ctx, func(r *Repo) error {
+func (r *Repo) Clean(ctx context.Context, c Cleanup) error {
+	return r.exclusively(ctx, func(r *Repo) error {
 		tip, err := r.Commit(ctx, heads+c.Branch)
 		if err != nil {
 			return err
@@ -52,7 +51,6 @@ func (r *Repo) Clean(ctx context.Context, c Cleanup) (done bool, err error) {
 		}
 		return nil
 	})
-	return err == nil, err
 }
 
 func (r *Repo) removeWorktree(ctx context.Context, c Cleanup, tip string) (err error) {

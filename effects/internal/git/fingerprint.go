@@ -61,7 +61,7 @@ func (r *Repo) Fingerprint(ctx context.Context, v View) (Fingerprint, error) {
 			return f, err
 		}
 	}
-	if v.Crowding != nil && base != "" && len(s.untracked) > Throng {
+	if v.Crowding != nil && base != "" && len(s.untracked) > throng {
 		if s.untracked, f.New, err = r.splitThrongs(ctx, base, s.untracked, v.Crowding); err != nil {
 			return f, err
 		}
@@ -127,20 +127,20 @@ func (r *Repo) addNested(ctx context.Context, f *Fingerprint, v View, path strin
 // crowd is the most files of one new folder that are named singly.
 const crowd = 20
 
-// Throng is the most files of one new folder that are read only to be refused.
-const Throng = 200
+// throng is the most files of one new folder that are read only to be refused.
+const throng = 200
 
-// splitThrongs takes out of paths the new folders in which counts accepts more than a Throng.
+// splitThrongs takes out of paths the new folders in which counts accepts more than a throng.
 func (r *Repo) splitThrongs(ctx context.Context, tree string, paths []string, counts func(string) bool) (rest, folders []string, err error) {
 	_, folders, err = r.splitNew(ctx, tree, paths)
 	folders = slices.DeleteFunc(folders, func(folder string) bool {
 		n := 0
-		for i := 0; i < len(paths) && n <= Throng && strings.HasSuffix(folder, "/"); i++ {
+		for i := 0; i < len(paths) && n <= throng && strings.HasSuffix(folder, "/"); i++ {
 			if strings.HasPrefix(paths[i], folder) && counts(paths[i]) {
 				n++
 			}
 		}
-		return n <= Throng
+		return n <= throng
 	})
 	return slices.DeleteFunc(paths, Paths{Paths: folders}.Has), folders, err
 }

@@ -41,9 +41,9 @@ func (r *Repo) HooksHere(ctx context.Context, events ...string) (hooks []Hook, w
 		}
 	}
 	if off {
-		plain := *r
-		plain.unmasked = true
-		hooks, unsure := plain.Hooks(ctx, events...)
+		asConfigured := *r
+		asConfigured.unmasked = true
+		hooks, unsure := asConfigured.Hooks(ctx, events...)
 		return nil, len(hooks) > 0 || unsure != nil, nil
 	}
 	hooks, err = r.listHooks(ctx, declared, events)

@@ -159,11 +159,11 @@ func (r *Repo) putBack(ctx context.Context, paths []string) error {
 	if err := r.onPaths(ctx, paths, "reset", "-q", "HEAD"); err != nil {
 		return err
 	}
-	out, err := r.ask(ctx, "ls-files", "-z")
+	tracked, err := r.Tracked(ctx)
 	if err != nil {
 		return err
 	}
-	tracked := slices.DeleteFunc(records(out), func(path string) bool { return !wanted[path] })
+	tracked = slices.DeleteFunc(tracked, func(path string) bool { return !wanted[path] })
 	_, err = r.run(ctx, call{args: []string{"checkout-index", "-f", "-z", "--stdin"}, stdin: strings.Join(tracked, "\x00"), writes: true})
 	return err
 }

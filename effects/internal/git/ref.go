@@ -193,9 +193,3 @@ func DropFrom(ctx context.Context, common, ref string, lock *os.File, env ...str
 func (r *Repo) Drop(ctx context.Context, ref string) error {
 	return r.write(ctx, "update-ref", "-d", ref)
 }
-
-// RunRefs lists the refs that belong to a run.
-func (r *Repo) RunRefs(ctx context.Context, run string) ([]string, error) {
-	out, err := r.ask(ctx, "for-each-ref", "--format=%(refname)", RunFolder(run))
-	return strings.Fields(out), err
-}

@@ -25,7 +25,7 @@ const (
 	// A checkout is POOL/.clean-NAME, as deep as a worktree, so that paths out of both lead to one place.
 	// POOL/.clean/NAME has its lock, git folder and record.
 	hidden = ".clean"
-	// notes is the folder of the store that names each POOL/.clean/NAME in a file. Older notes are links.
+	// notes is the folder of the store that names each POOL/.clean/NAME in a file.
 	notes = "checkouts"
 )
 
@@ -143,10 +143,9 @@ func (c *Checkout) lock() error {
 func (c *Checkout) note(store string) {
 	dir := filepath.Join(store, notes)
 	if store != "" && os.MkdirAll(dir, 0o777) == nil {
-		// A link out of the repository would keep Gemini's sandbox from starting any command.
+		// It is a file, as a link out of the repository would keep Gemini's sandbox from starting any command.
 		note := filepath.Join(dir, fmt.Sprintf("%.8x", sha256.Sum256([]byte(c.state))))
 		if text, _ := os.ReadFile(note); string(text) != c.state {
-			os.Remove(note)
 			os.WriteFile(note, []byte(c.state), 0o666)
 		}
 	}
@@ -189,14 +188,11 @@ func (c *Checkout) remove() error {
 // Prune removes the checkouts of a store that have not been used for some time.
 // A store that was copied has notes of those of the original, which are left alone.
 func Prune(repo *git.Repo, store string, age time.Duration) error {
-	links, _ := os.ReadDir(filepath.Join(store, notes))
-	for _, entry := range links {
-		link := filepath.Join(store, notes, entry.Name())
-		text, err := os.ReadFile(link)
+	entries, _ := os.ReadDir(filepath.Join(store, notes))
+	for _, entry := range entries {
+		note := filepath.Join(store, notes, entry.Name())
+		text, err := os.ReadFile(note)
 		state := string(text)
-		if entry.Type() == fs.ModeSymlink {
-			state, err = os.Readlink(link)
-		}
 		if err != nil || filepath.Base(filepath.Dir(state)) != hidden {
 			continue
 		}
@@ -210,7 +206,7 @@ func Prune(repo *git.Repo, store string, age time.Duration) error {
 		if git.Exists(state) && c.lock() != nil {
 			continue
 		}
-		err = errors.Join(c.remove(), os.Remove(link))
+		err = errors.Join(c.remove(), os.Remove(note))
 		if c.Lock.Close(); err != nil {
 			return err
 		}

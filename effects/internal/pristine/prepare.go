@@ -38,19 +38,19 @@ type record struct {
 
 func (c *Checkout) recordFile() string { return filepath.Join(c.state, "record") }
 
-// Prepare brings the checkout to a plan. It reports false if Make did.
-func (c *Checkout) Prepare(ctx context.Context, p Plan) (bool, error) {
+// Prepare brings the checkout to a plan. It stops, with no error, if Make does not work.
+func (c *Checkout) Prepare(ctx context.Context, p Plan) error {
 	if err := c.restore(ctx, p.Rev); err != nil {
-		return false, err
+		return err
 	}
 	settled, err := p.Settled()
 	if err != nil {
-		return false, err
+		return err
 	}
 	earlier, warm := c.stillGood(ctx, p, settled)
 	intact, err := c.sweep(ctx, earlier, p.Caches)
 	if err != nil {
-		return false, err
+		return err
 	}
 	now := record{p.Recipe, p.Tree, earlier}
 	if !settled || !warm || !intact {
@@ -62,18 +62,18 @@ func (c *Checkout) Prepare(ctx context.Context, p Plan) (bool, error) {
 			}
 		}
 		if !ok || err != nil {
-			return false, err
+			return err
 		}
 		if now.Files, err = c.list(ctx, p.Caches); err != nil {
-			return false, err
+			return err
 		}
 		now.Files.markTrials(earlier, !settled && p.Tree != p.Base)
 	}
 	if err := c.origin.FillLike(ctx, c.Repo); err != nil {
-		return false, err
+		return err
 	}
 	text, _ := json.Marshal(now) // strings and numbers always encode
-	return true, os.WriteFile(c.recordFile(), text, 0o666)
+	return os.WriteFile(c.recordFile(), text, 0o666)
 }
 
 // restore puts the tracked files right, and empties the submodules. A checkout that resists is made anew.

@@ -18,12 +18,8 @@ func Detach(ctx context.Context, c Command, unset ...string) (Result, error) {
 	if len(c.Argv) == 0 {
 		return Result{}, errors.New("run a command: no program is named")
 	}
-	limited := ctx
-	if c.Timeout > 0 {
-		var cancel context.CancelFunc
-		limited, cancel = context.WithTimeout(ctx, c.Timeout)
-		defer cancel()
-	}
+	limited, cancel := Timeout(c.Timeout).Limit(ctx)
+	defer cancel()
 	cmd := exec.CommandContext(limited, c.Argv[0], c.Argv[1:]...)
 	cmd.Dir, cmd.Stdin, cmd.SysProcAttr = c.Dir, c.Stdin, &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }

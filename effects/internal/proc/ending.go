@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"context"
 	"fmt"
 	"time"
 )
@@ -18,6 +19,14 @@ func (d *Timeout) UnmarshalText(text []byte) error {
 	}
 	*d = Timeout(parsed)
 	return nil
+}
+
+// Limit gives a context that ends after d, unless that is zero.
+func (d Timeout) Limit(ctx context.Context) (context.Context, context.CancelFunc) {
+	if d <= 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, time.Duration(d))
 }
 
 // Ending gives the kind of end that a command with this limit came to, and words for it.

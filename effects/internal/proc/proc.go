@@ -80,12 +80,8 @@ func run(ctx context.Context, c Command) (Result, error) {
 	defer lifeline.Close()
 	defer reports.Close()
 
-	limited := ctx
-	if c.Timeout > 0 {
-		var cancel context.CancelFunc
-		limited, cancel = context.WithTimeout(ctx, c.Timeout)
-		defer cancel()
-	}
+	limited, cancel := Timeout(c.Timeout).Limit(ctx)
+	defer cancel()
 	disarm := context.AfterFunc(limited, func() { lifeline.Write([]byte{0}) })
 
 	var started, ended report

@@ -89,13 +89,7 @@ func (s *Search) Tally(patterns []string) (err error) {
 }
 
 func (s *Search) Write(p []byte) (int, error) {
-	s.pending = append(s.pending, p...)
-	end := bytes.LastIndexByte(s.pending, '\n') + 1
-	if len(s.pending)-end > maxLine {
-		end = len(s.pending)
-	}
-	s.search(s.pending[:end])
-	s.pending = append(s.pending[:0], s.pending[end:]...)
+	s.pending = wholeLines(append(s.pending, p...), s.search)
 	return len(p), nil
 }
 

@@ -18,14 +18,18 @@ func (s *Sieve) Write(p []byte) (int, error) {
 	if len(s.Drop) == 0 {
 		return s.To.Write(p)
 	}
-	s.pending = append(s.pending, p...)
-	end := bytes.LastIndexByte(s.pending, '\n') + 1
-	if len(s.pending)-end > maxLine {
-		end = len(s.pending)
-	}
-	s.pass(s.pending[:end])
-	s.pending = append(s.pending[:0], s.pending[end:]...)
+	s.pending = wholeLines(append(s.pending, p...), s.pass)
 	return len(p), nil
+}
+
+// wholeLines gives use the finished lines of text, or all of one that is too long, and returns the rest.
+func wholeLines(text []byte, use func([]byte)) []byte {
+	end := bytes.LastIndexByte(text, '\n') + 1
+	if len(text)-end > maxLine {
+		end = len(text)
+	}
+	use(text[:end])
+	return append(text[:0], text[end:]...)
 }
 
 // Close passes on a last line that has no newline.

@@ -97,7 +97,7 @@ func (r *Register) checkRows(form Table) error {
 	for _, row := range rows {
 		var wrong string
 		for _, rule := range form.Rules {
-			if rule.Where.fits(row.cells) {
+			if rule.Where.Fits(row.cells) {
 				if miss := miss(rule.Need, row.cells); miss != "" {
 					wrong = cmp.Or(wrong, rule.Where.said(row.cells)+miss)
 				}
@@ -139,7 +139,7 @@ func (l Limit) check(cells Row) string {
 }
 
 func (l Link) check(own string, cells Row, byKey map[string]row) string {
-	if !l.Where.fits(cells) {
+	if !l.Where.Fits(cells) {
 		return ""
 	}
 	for _, key := range l.keys(cells) {

@@ -95,7 +95,7 @@ func (r *Register) setItem(heading string, which Pattern, text string) {
 
 func (r *Register) setRow(form Table, e Edit) error {
 	for _, row := range r.rows(form) {
-		if !e.Where.fits(row.cells) {
+		if !e.Where.Fits(row.cells) {
 			continue
 		}
 		if miss := miss(e.Expect, row.cells); miss != "" {

@@ -86,7 +86,8 @@ func (p Pattern) Fits(text string) bool { return p.whole == nil || p.whole.Match
 // Where picks rows by their cells.
 type Where map[string]Pattern
 
-func (w Where) fits(cells Row) bool {
+// Fits reports whether each of the cells that w names does.
+func (w Where) Fits(cells Row) bool {
 	for column, p := range w {
 		if !p.Fits(cells[column]) {
 			return false

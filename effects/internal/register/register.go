@@ -183,13 +183,13 @@ func (r *Register) Rows(name string, where Where) []Row {
 	for _, row := range all {
 		for _, link := range form.Links {
 			for _, key := range link.keys(row.cells) {
-				linked[key] = linked[key] || where.fits(row.cells)
+				linked[key] = linked[key] || where.Fits(row.cells)
 			}
 		}
 	}
 	found := []Row{}
 	for _, row := range all {
-		if where.fits(row.cells) || linked[form.key(row.cells)] {
+		if where.Fits(row.cells) || linked[form.key(row.cells)] {
 			found = append(found, row.cells)
 		}
 	}

@@ -188,7 +188,7 @@ func (c *comparer) listChanged(ctx context.Context) error {
 		}
 	}
 	files, err := vanished(ctx, c.repo, c.Earlier, c.out.Tree)
-	if c.out.Vanished = listPaths(files).Text; err == nil && c.Outward != nil {
+	if c.out.Vanished = listing.Files(files); err == nil && c.Outward != nil {
 		var found []string
 		found, err = leaving(ctx, c.repo, *c.Outward, changed)
 		c.out.Leaving = listing.Text(found, listing.Few)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/machine/machine/effects/internal/git"
 	"github.com/machine/machine/effects/internal/intent"
+	"github.com/machine/machine/effects/internal/listing"
 	"github.com/machine/machine/effects/internal/proc"
 	"github.com/machine/machine/machine"
 )
@@ -174,7 +175,7 @@ func (c *committer) list(ctx context.Context, out *commitResult) error {
 		out.Unhooked = out.Unhooked || !ours && (signs || len(c.hooks) > 0 || c.withheld)
 	}
 	strays, err := vanished(ctx, c.repo, each, c.Tree)
-	out.Strays = listPaths(strays).Text
+	out.Strays = listing.Files(strays)
 	return err
 }
 
@@ -212,5 +213,5 @@ func (c *committer) unchanged(ctx context.Context, from, to string) error {
 	if changed = slices.DeleteFunc(changed, c.Ignore.Has); err != nil || len(changed) == 0 {
 		return err
 	}
-	return git.Problem(fmt.Sprintf("a commit hook changed %s, which is no longer what was tested; try again with its changes", listPaths(changed).Text))
+	return git.Problem(fmt.Sprintf("a commit hook changed %s, which is no longer what was tested; try again with its changes", listing.Files(changed)))
 }

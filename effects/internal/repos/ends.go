@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/machine/machine/effects/internal/git"
+	"github.com/machine/machine/effects/internal/listing"
 	"github.com/machine/machine/spec"
 )
 
@@ -78,7 +79,7 @@ func (c *comparer) findEnds(ctx context.Context) (err error) {
 	f, err := repo.Fingerprint(ctx, git.View{Ignore: with.Ignore, Base: base, Crowding: c.crowd.has})
 	if err == nil && len(f.Nested) > 0 {
 		return git.Problem(fmt.Sprintf("no commit here can hold the work in the inner repository %s; commit it there and `git add` it, or remove it",
-			listPaths(slices.Collect(maps.Keys(f.Nested))).Text))
+			listing.Files(slices.Collect(maps.Keys(f.Nested)))))
 	}
 	out.Tree, c.crowded = f.Tree, f.New
 	return err

@@ -59,7 +59,7 @@ func gitCheckout(ctx context.Context, req machine.Request, with checkoutArgs) (c
 			empty = append(empty, s.Path)
 		}
 	}
-	out.Empty = listPaths(empty).Text
+	out.Empty = listing.Files(empty)
 	if with.Uncommitted {
 		paths, err := repo.Uncommitted(ctx)
 		if out.Uncommitted = listing.Text(paths, 3); err != nil {

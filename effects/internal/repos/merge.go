@@ -8,6 +8,7 @@ import (
 
 	"github.com/machine/machine/effects/internal/git"
 	"github.com/machine/machine/effects/internal/intent"
+	"github.com/machine/machine/effects/internal/listing"
 	"github.com/machine/machine/effects/internal/proc"
 	"github.com/machine/machine/machine"
 )
@@ -146,7 +147,7 @@ func (m *merger) inspect(ctx context.Context) error {
 			}
 		}
 	}
-	m.out.Unpublished = listPaths(lost).Text
+	m.out.Unpublished = listing.Files(lost)
 	return nil
 }
 
@@ -198,7 +199,7 @@ func (m *merger) rebase(ctx context.Context) error {
 	}
 	tip, conflicts, err := m.repo.Rebase(ctx, m.out.Onto, commits)
 	if err != nil || tip == "" {
-		m.conflict(conflicts, "its commits do not apply one by one, in "+listPaths(conflicts).Text)
+		m.conflict(conflicts, "its commits do not apply one by one, in "+listing.Files(conflicts))
 		return err
 	}
 	tree, err := m.repo.Tree(ctx, tip)

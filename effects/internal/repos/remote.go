@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/machine/machine/effects/internal/git"
 	"github.com/machine/machine/effects/internal/intent"
@@ -35,17 +34,10 @@ func (with fetchArgs) open(ctx context.Context, req machine.Request) (git.Remote
 	return repo.Remote(ctx, with.Remote)
 }
 
-func (with fetchArgs) limit(ctx context.Context) (context.Context, context.CancelFunc) {
-	if with.Timeout == 0 {
-		return context.WithCancel(ctx)
-	}
-	return context.WithTimeout(ctx, time.Duration(with.Timeout))
-}
-
 func gitFetch(ctx context.Context, req machine.Request, with fetchArgs) (out fetchResult, err error) {
 	remote, err := with.open(ctx, req)
 	if err == nil {
-		limited, cancel := with.limit(ctx)
+		limited, cancel := with.Timeout.Limit(ctx)
 		defer cancel()
 		if out.Commit, err = remote.FetchBranch(limited, with.Branch); err != nil {
 			out.Commit, _ = remote.Commit(ctx, remote.Tracking(with.Branch))
@@ -87,7 +79,7 @@ func gitPush(ctx context.Context, req machine.Request, with pushArgs) (out pushR
 		p.Commit, err = p.remote.MustCommit(ctx, with.Commit)
 	}
 	if err == nil {
-		limited, cancel := with.limit(ctx)
+		limited, cancel := with.Timeout.Limit(ctx)
 		defer cancel()
 		if out, err = p.push(limited); with.Note != "" {
 			err = cmp.Or(err, p.remote.Drop(context.WithoutCancel(ctx), git.NotesRef(req.Run)))

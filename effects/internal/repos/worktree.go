@@ -150,7 +150,8 @@ func gitCleanup(ctx context.Context, req machine.Request, with cleanupArgs) (out
 	if with.Discard {
 		c.Save = git.RunRef(req.Run, "discarded", req.Key)
 	}
-	out.BranchRemoved, err = main.Clean(ctx, c)
+	err = main.Clean(ctx, c)
+	out.BranchRemoved = err == nil // that comes last
 	if out.Problem, err = git.SplitProblem(err); err != nil {
 		return out, err
 	}

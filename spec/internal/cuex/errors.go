@@ -32,7 +32,7 @@ func FromCUE(err error, pos, what string) fault.Errors {
 			}
 		}
 		msg := Message(e)
-		if isHeading(msg) {
+		if IsHeading(msg) {
 			continue
 		}
 		if what != "" {
@@ -54,12 +54,12 @@ func Message(e cueerrors.Error) string {
 // Conflicts lists the constraints that v violates. A field or an element that is not there yet violates none.
 func Conflicts(v cue.Value) (found fault.Errors) {
 	for _, e := range cueerrors.Errors(v.Validate()) {
-		if msg := Message(e); !strings.Contains(msg, "out of range") && !strings.Contains(msg, "undefined field") && !isHeading(msg) {
+		if msg := Message(e); !strings.Contains(msg, "out of range") && !strings.Contains(msg, "undefined field") && !IsHeading(msg) {
 			found = append(found, FromCUE(e, "", "")...)
 		}
 	}
 	return found
 }
 
-// isHeading reports whether a message only introduces those that follow it.
-func isHeading(msg string) bool { return strings.Contains(msg, "errors in empty disjunction") }
+// IsHeading reports whether a message only introduces those that follow it.
+func IsHeading(msg string) bool { return strings.Contains(msg, "errors in empty disjunction") }

@@ -1,7 +1,8 @@
 package eval
 
 import (
-	"reflect"
+	"bytes"
+	"fmt"
 	"slices"
 
 	"cuelang.org/go/cue"
@@ -32,16 +33,24 @@ type finding struct {
 
 // A foresight holds the findings of the last such evaluation.
 type foresight struct {
-	spec  *Spec
-	at    place // with the Index that the effects were tried from
-	found map[attempt]finding
+	basis  string
+	effect string // whose then was tried
+	index  int    // that the effects were tried from
+	found  map[attempt]finding
 }
 
-func (f foresight) answers(s *Spec, at place, a attempt) bool {
+// basis is a copy of all that the findings at a place follow from.
+func (at place) basis() string {
+	parts := [][]byte{fmt.Appendf(nil, "%q", at.Block.Path), at.Facts.Input, at.Facts.Vars, at.Facts.Run}
+	for _, l := range at.Facts.Locals {
+		parts = append(parts, fmt.Appendf(nil, "%q", l.Path), l.Value)
+	}
+	return string(bytes.Join(parts, []byte{0}))
+}
+
+func (f foresight) answers(at place, a attempt) bool {
 	_, made := f.found[a]
-	return made && f.spec == s && slices.Equal(f.at.Block.Path, at.Block.Path) &&
-		(a != tryThen || f.at.Effect == at.Effect) && (a != tryEffects || f.at.Index == at.Index) &&
-		reflect.DeepEqual(f.at.Facts, at.Facts)
+	return made && (a != tryThen || f.effect == at.Effect) && (a != tryEffects || f.index == at.Index) && f.basis == at.basis()
 }
 
 // foresee reports false if it is not sure. A spec that is not sliced is always evaluated in full.
@@ -49,7 +58,7 @@ func (s *Spec) foresee(at place, a attempt) (finding, bool) {
 	if mutating || !s.plan.Applies() {
 		return finding{}, false
 	}
-	if !s.foreseen.answers(s, at, a) {
+	if !s.foreseen.answers(at, a) {
 		s.foreseen = s.lookAhead(at, a)
 	}
 	f, sure := s.foreseen.found[a]
@@ -60,18 +69,17 @@ func (s *Spec) foresee(at place, a attempt) (finding, bool) {
 type agenda struct {
 	options  []program.Option
 	attempts []attempt // of each
-	indexes  []int     // of each, in its list
 }
 
-func (g *agenda) add(a attempt, index int, o program.Option) {
+func (g *agenda) add(a attempt, o program.Option) {
 	if n := len(g.options); n == 0 || g.options[n-1].Guarded {
-		g.options, g.attempts, g.indexes = append(g.options, o), append(g.attempts, a), append(g.indexes, index)
+		g.options, g.attempts = append(g.options, o), append(g.attempts, a)
 	}
 }
 
 func (g *agenda) addBranches(a attempt, path []string, branches []graph.Branch) {
 	for i, br := range branches {
-		g.add(a, i, program.Option{Path: path, Index: i, Of: len(branches), Guarded: br.Guarded})
+		g.add(a, program.Option{Path: path, Index: i, Of: len(branches), Guarded: br.Guarded})
 	}
 }
 
@@ -86,7 +94,7 @@ func (s *Spec) lookAhead(at place, from attempt) foresight {
 		at.Index = len(b.Do)
 	}
 	for i := at.Index; i < len(b.Do); i++ {
-		g.add(tryEffects, i, program.Option{Path: extend(b.Path, "do", b.Do[i].Name), Guarded: b.Do[i].Guarded})
+		g.add(tryEffects, program.Option{Path: extend(b.Path, "do", b.Do[i].Name), Index: i, Guarded: b.Do[i].Guarded})
 	}
 	if !b.Fixed {
 		g.addBranches(tryNext, extend(b.Path, "next"), b.Next)
@@ -98,12 +106,12 @@ func (s *Spec) lookAhead(at place, from attempt) foresight {
 	found := map[attempt]finding{}
 	for i, a := range g.attempts {
 		if i == winner.Index {
-			found[a] = finding{g.indexes[i], winner.Value}
+			found[a] = finding{g.options[i].Index, winner.Value}
 			break
 		}
 		found[a] = finding{index: -1}
 	}
-	return foresight{s, at, found}
+	return foresight{at.basis(), at.Effect, at.Index, found}
 }
 
 func (s *Spec) first(f Facts, options []program.Option) (program.Winner, bool) {

@@ -41,7 +41,7 @@ func New(src source.Source, c Compiled) *Spec {
 	s.packed = packer(s)
 	s.lenient = sync.OnceValue(func() *Spec {
 		old := *s
-		old.checks, old.lenient = Checks{}, nil
+		old.checks, old.lenient, old.workshop = Checks{}, nil, &workshop{} // its slices expose no helpers
 		graph.Link(&old.Graph, true)
 		return &old
 	})

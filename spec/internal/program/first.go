@@ -32,12 +32,11 @@ func (p *Program) First(facts []Fact, options []Option, paths ...[]string) (Winn
 	for i, o := range slices.Backward(options) {
 		// Each use needs syntax of its own.
 		option := func() ast.Expr { return &ast.IndexExpr{X: at(o.Path), Index: number(o.Index)} }
-		value := option()
+		chosen := []ast.Decl{won(i), field("value", option())}
 		if o.Of == 0 {
 			option = func() ast.Expr { return at(o.Path) }
-			value = ast.NewSel(option(), "with")
+			chosen[1] = field("value", ast.NewSel(option(), "with"))
 		}
-		chosen := []ast.Decl{won(i), field("value", value)}
 		if !o.Guarded {
 			rest = chosen
 		} else {

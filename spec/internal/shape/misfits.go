@@ -59,7 +59,7 @@ func Misfits(v cue.Value, at string, errs *fault.List) {
 	}
 	var reasons []string
 	for _, e := range cueerrors.Errors(err) {
-		if msg := cuex.Message(e); !strings.Contains(msg, "errors in empty disjunction") && !slices.Contains(reasons, msg) {
+		if msg := cuex.Message(e); !cuex.IsHeading(msg) && !slices.Contains(reasons, msg) {
 			reasons = append(reasons, msg)
 		}
 	}

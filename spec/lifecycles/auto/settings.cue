@@ -63,7 +63,7 @@ settings: {
 	branches:  *"auto/" | string
 	ports: {from: *3001 | int, to: *3099 | int}
 	// The shell line that works on one run of a fan-out. It gets MACHINE_RUN, PORT and CLAUDE_AUTO_REPO.
-	launch: *#"machine drive "$MACHINE_RUN""# | string
+	launch: *_drive | string
 
 	// A workspace is a named group of terminals. These commands get their arguments appended,
 	// and may be repeated after a crash.

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/machine/machine/spec/parts"
 	"github.com/machine/machine/spec/rune"
 )
 
@@ -26,7 +27,7 @@ states: dispatched: {
 	}
 
 	let known = {_given, held: (*do.branch.out.commit | "") != "" || do.found.out.files[1].exists}
-	let words = [for word in [root, run.id] {(_shellWord & {#of: word}).word}]
+	let words = [for word in [root, run.id] {(parts.#Quoted & {text: word}).out}]
 	let identity = [
 		if main.problem != "" {main.problem},
 		if !main.top {"main_root \(root) is not the top of its checkout, \(main.root)"},
@@ -137,8 +138,3 @@ _inputFaults: [
 	let task = (rune.Files & {#root: _given.root, #id: _given.id}).task
 	if path.Clean(p, "unix") != task {"the task file is \(task), not \(p)"},
 ]
-
-_shellWord: {
-	#of: string
-	word: [if #of =~ "^[A-Za-z0-9_./-]+$" {#of}, "'\(strings.Replace(#of, "'", "'\\''", -1))'"][0]
-}

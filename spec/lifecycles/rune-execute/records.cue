@@ -23,8 +23,7 @@ _lastBlock: {
 	let blocks = [{}, for b in #doc.blocks if b.fields[#key] != _|_ || b.name == "attempt" {b.fields}]
 	let last = blocks[len(blocks)-1]
 	let texts = rune.Texts & {#from: last, #keys: [#key, "artifact_commit"]}
-	let words = strings.Fields(strings.ToLower(texts[#key]))
-	word: strings.Trim(*words[0] | "", "*.,")
+	word: (rune.Word & {#of: texts[#key]}).word
 
 	let written = len(blocks) > 1 || len([for b in #doc.blocks if len(b.fields)+len(b.notes) > 0 {b}]) > 0
 	let legal = list.Concat([#passes, #rejects])

@@ -76,14 +76,7 @@ states: locating: {
 	let here = do.checkout.out
 	do: {
 		checkout: rune.Locate & {#here: here}
-		sole: {
-			effect: "claim.take"
-			with: pool: "rune \(input.milestone)"
-			then: [{
-				when: !sole.out.granted
-				deny: "\(input.milestone) has a run already; see `machine status \(sole.out.blockers[0])`"
-			}]
-		}
+		sole: rune.Sole & {#work: input.milestone, #claim: do.sole.out}
 		policy: {effect: "run.settings", with: lifecycle: "rune"}
 	}
 	let given = do.policy.out.settings

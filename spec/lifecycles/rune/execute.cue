@@ -96,7 +96,7 @@ states: collecting: {
 	let handed = {known, finding: "notes/\(input.task).md"}
 
 	do: {
-		place: {effect: "claim.release", with: pool: "rune executors"}
+		place: _releaseAll.place
 		child: {effect: "run.query", with: {ids: [vars.executor], select: authors: "summary.author"}}
 		log: {effect: "doc.records", with: path: _files.progress}
 		note: {effect: "doc.records", with: path: _files.handoff}

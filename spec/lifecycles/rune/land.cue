@@ -87,7 +87,7 @@ _disagreements: {
 		#keys: ["verdict", "base_commit", "artifact_commit", "verified_commit"]
 	}
 	lines: [
-		if (_word & {#of: verdict.verdict}).word != "pass" {"the last verdict in \(_files.verify) is not a pass"},
+		if (rune.Word & {#of: verdict.verdict}).word != "pass" {"the last verdict in \(_files.verify) is not a pass"},
 		for what, commit in {
 			"the verdict's base_commit": {is: verdict.base_commit, want: vars.base}
 			"the verdict's artifact_commit": {is: verdict.artifact_commit, want: vars.commit}

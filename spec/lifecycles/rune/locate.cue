@@ -12,14 +12,7 @@ states: locating: {
 	let files = rune.Files & {#root: here.main, #id: input.task}
 	do: {
 		checkout: rune.Locate & {#here: here}
-		sole: {
-			effect: "claim.take"
-			with: pool: "rune \(input.task)"
-			then: [{
-				when: !sole.out.granted
-				deny: "\(input.task) has a run already; see `machine status \(sole.out.blockers[0])`"
-			}]
-		}
+		sole: rune.Sole & {#work: input.task, #claim: do.sole.out}
 		verify: {effect: "doc.records", with: path: files.verify}
 		lander: {effect: "doc.records", with: path: files.landing}
 	}

@@ -34,13 +34,6 @@ _attempts: {
 	]
 }
 
-// A cell or a value without its markup and remarks, in lower case.
-_word: {
-	#of: string
-	let words = strings.Fields(strings.ToLower(#of))
-	word: strings.Trim(*words[0] | "", "*`_.,")
-}
-
 _idsInUse: rune.IDsInUse & {#dir: _project.dir}
 
 // Finds the drift records that name this task under invalidates.

@@ -93,8 +93,8 @@ states: verifying: {
 				#from: *own[0] | {}
 				#keys: ["verdict", "reason", "verified_commit", "failing_criterion", "observed"]
 			}
-			let word = (_word & {#of: block.verdict}).word
-			let reason = (_word & {#of: block.reason}).word
+			let word = (rune.Word & {#of: block.verdict}).word
+			let reason = (rune.Word & {#of: block.reason}).word
 			let written = {set: verdict: recorded: true}
 			next: [
 				{
