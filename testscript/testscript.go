@@ -1,5 +1,5 @@
 // Package testscript runs scenarios: scripts that use the machine program in a scratch git repository.
-// It serves both `machine test` and this project's own suite. docs/testing.md describes the language.
+// It serves both `machine test` and this project's own suite. docs/reference/scenarios.md describes the language.
 package testscript
 
 import (

@@ -10,22 +10,17 @@ import (
 	"github.com/alecthomas/kong"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/commands.md")
+var update = flag.Bool("update", false, "rewrite docs/reference/commands.md")
 
 const commandsIntro = "<!-- Generated from the program's help by `make generate`. -->\n" + `
 # Commands
 
-| Exit status | Meaning |
-|---|---|
-| 0 | done, including arrival at a gate |
-| 1 | a fault: I/O, git, the store, a busy run or a failed scenario |
-| 2 | bad usage, spec or data; nothing has changed |
-| 3 | refused by the lifecycle |
+This page has the help of every command, as the program prints it. What the commands share is on [the page about runs](runs.md): how data is given, the exit statuses, and the JSON.
 
 Every command takes the flags of the first listing, which the others leave out.
 `
 
-// TestHelp holds the help of every command against docs/commands.md, which is its golden file.
+// TestHelp holds the help of every command against docs/reference/commands.md, which is its golden file.
 func TestHelp(t *testing.T) {
 	t.Setenv("COLUMNS", "100")
 	var out strings.Builder
@@ -53,12 +48,12 @@ func TestHelp(t *testing.T) {
 		page += fmt.Sprintf("\n## %s\n\n```text\n%s\n```\n", command.Path(), text)
 	}
 
-	const golden = "../../docs/commands.md"
+	const golden = "../../docs/reference/commands.md"
 	if *update {
 		if err := os.WriteFile(golden, []byte(page), 0o666); err != nil {
 			t.Fatal(err)
 		}
 	} else if got, _ := os.ReadFile(golden); string(got) != page {
-		t.Error("docs/commands.md is stale: run make generate")
+		t.Error("docs/reference/commands.md is stale: run make generate")
 	}
 }

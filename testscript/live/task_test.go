@@ -80,7 +80,7 @@ func TestTask(t *testing.T) {
 
 // TestWorkerLines runs each line of the manual as it stands.
 func TestWorkerLines(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/drive.md")
+	manual, err := os.ReadFile("../../docs/agents.md")
 	if err != nil {
 		t.Fatal(err)
 	}

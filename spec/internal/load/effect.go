@@ -19,7 +19,7 @@ func (l *loader) effect(v cue.Value, o object) (string, shape.Shape) {
 	schema := cuex.Child(l.effects, name)
 	if !schema.Exists() {
 		if name != "" {
-			hint := cmp.Or(fault.Suggest(name, shape.Of(l.effects).Names()), "exec runs a program; docs/effects.md lists the others")
+			hint := cmp.Or(fault.Suggest(name, shape.Of(l.effects).Names()), "exec runs a program; docs/reference/effects/ lists the others")
 			l.errs.Add(l.ValuePos(o.get("effect")), hint, "unknown effect %q", name)
 		}
 		return name, shape.Shape{}

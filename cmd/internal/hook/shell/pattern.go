@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Is reports whether c fits a pattern, as docs/language.md describes them.
+// Is reports whether c fits a pattern, as docs/reference/language.md describes them.
 // The word PATH matches an operand for which counts is true.
 func (c Command) Is(pattern string, counts func(operand string) bool) bool {
 	words := strings.Fields(pattern)

@@ -15,49 +15,80 @@ import (
 	"github.com/machine/machine/spec"
 )
 
-const effectsIntro = "<!-- Generated from spec/effects by `make generate`. -->\n\n# Effects\n\n" +
-	"A spec asks for an effect with `do: NAME: {effect: \"…\", with: {…}}`, and reads its result at `do.NAME.out`; " +
-	"see [the language](language.md#effects). A `?` marks a field that may be absent. Relative paths start from `run.dir`.\n\n"
+const (
+	effectsDir = "reference/effects/"
+	generated  = "<!-- Generated from spec/effects by `make generate`. -->\n\n"
+)
 
-// A reference is the page of effects being written.
+// A reference is one page of effects being written.
 type reference struct {
 	strings.Builder
 	types map[string]*ast.Field // the schemas' named parts
 	used  []string              // those that a table has named
 }
 
-func effectsPage() (string, error) {
-	r := &reference{types: map[string]*ast.Field{}}
-	effects := map[string]*ast.Field{}
+// effectPages gives a page for each family of effects, and their index.
+func effectPages() (map[string]string, error) {
+	effects, types, err := schemas()
+	if err != nil {
+		return nil, err
+	}
+	members := map[string][]string{}
+	for _, name := range slices.Sorted(maps.Keys(effects)) {
+		i := slices.IndexFunc(families, func(f family) bool { return f.has(name) })
+		if i < 0 {
+			return nil, fmt.Errorf("effect %s is in no family", name)
+		} else if comment(effects[name]) == "" {
+			return nil, fmt.Errorf("effect %s has no comment", name)
+		}
+		members[families[i].page] = append(members[families[i].page], name)
+	}
+	pages, index := map[string]string{}, generated+effectsIntro
+	for _, f := range families {
+		r := &reference{types: types}
+		fmt.Fprintf(r, "%s# Effects: %s\n\n%s\n\n[The index](README.md) says how to ask for an effect, and how to read these tables.\n",
+			generated, strings.ToLower(f.title), f.intro)
+		index += fmt.Sprintf("\n## [%s](%s)\n\n| Effect | Does |\n|---|---|\n", f.title, f.page)
+		for _, name := range members[f.page] {
+			first, _, _ := strings.Cut(comment(effects[name]), ". ")
+			index += fmt.Sprintf("| %s | %s |\n", link(f.page, name), cell(strings.TrimSuffix(first, ".")))
+			r.effect(name, effects[name])
+		}
+		r.usedTypes()
+		pages[effectsDir+f.page] = r.String()
+	}
+	pages[effectsDir+"README.md"] = index
+	return pages, nil
+}
+
+// schemas reads the declarations of the effects, and of the named types that they use.
+func schemas() (effects, types map[string]*ast.Field, err error) {
+	effects, types = map[string]*ast.Field{}, map[string]*ast.Field{}
+	r := &reference{types: types}
 	files, _ := fs.Glob(spec.Shipped(), "effects/*.cue")
 	for _, name := range files {
 		text, _ := fs.ReadFile(spec.Shipped(), name)
 		file, err := parser.ParseFile(name, text, parser.ParseComments)
 		if err != nil {
-			return "", err
+			return nil, nil, err
 		}
 		for _, f := range r.fields(&ast.StructLit{Elts: file.Decls}) {
 			if labelOf(f) != "effect" {
-				r.types[labelOf(f)] = f
+				types[labelOf(f)] = f
 			} else if inner := r.fields(f.Value)[0]; labelOf(inner) != "" {
 				ast.SetComments(inner, ast.Comments(f))
 				effects[labelOf(inner)] = inner
 			}
 		}
 	}
-	names := slices.Sorted(maps.Keys(effects))
-	r.WriteString(effectsIntro + "| Effect | Does |\n|---|---|\n")
-	for _, name := range names {
-		first, _, _ := strings.Cut(comment(effects[name]), ". ")
-		fmt.Fprintf(r, "| %s | %s |\n", link(name), cell(strings.TrimSuffix(first, ".")))
+	return effects, types, nil
+}
+
+// usedTypes describes the types that the page has named, and those that they name in turn.
+func (r *reference) usedTypes() {
+	if len(r.used) > 0 {
+		r.WriteString("\n## Types\n")
 	}
-	for _, name := range names {
-		if comment(effects[name]) == "" {
-			return "", fmt.Errorf("effect %s has no comment", name)
-		}
-		r.effect(name, effects[name])
-	}
-	r.WriteString("\n## Shared types\n")
 	for i := 0; i < len(r.used); i++ {
 		f := r.types[r.used[i]]
 		fmt.Fprintf(r, "\n### `%s`\n", r.used[i])
@@ -66,7 +97,6 @@ func effectsPage() (string, error) {
 		}
 		r.table("Field", f.Value)
 	}
-	return r.String(), nil
 }
 
 func (r *reference) effect(name string, f *ast.Field) {
@@ -112,7 +142,7 @@ func (r *reference) describe(e ast.Expr) (kind string, inner ast.Expr, path stri
 			if !slices.Contains(r.used, e.Name) {
 				r.used = append(r.used, e.Name)
 			}
-			return link(e.Name), nil, ""
+			return link("", e.Name), nil, ""
 		}
 	case *ast.ListLit:
 		if len(e.Elts) == 1 {
@@ -171,8 +201,8 @@ func oneLine(e ast.Expr) string {
 	return strings.Join(strings.Fields(string(text)), " ")
 }
 
-func link(name string) string {
-	return fmt.Sprintf("[`%s`](#%s)", name, strings.ToLower(strings.NewReplacer(".", "", "#", "").Replace(name)))
+func link(page, name string) string {
+	return fmt.Sprintf("[`%s`](%s#%s)", name, page, strings.ToLower(strings.NewReplacer(".", "", "#", "").Replace(name)))
 }
 
 // cell escapes a bar, and outside code spans what Markdown would take for emphasis or a tag.

@@ -2,9 +2,9 @@ package main
 
 import (
 	"bytes"
+	"io/fs"
 	"maps"
-	"os"
-	"path/filepath"
+	"path"
 	"regexp"
 	"strings"
 	"testing"
@@ -23,17 +23,15 @@ var (
 )
 
 func TestEveryExampleLoads(t *testing.T) {
-	const root = "../../../.."
-	pages, _ := filepath.Glob(root + "/docs/*.md")
 	fromReadme, count := map[string]string{}, 0
-	for _, page := range append([]string{root + "/README.md"}, pages...) {
-		text, err := os.ReadFile(page)
+	for _, page := range manual(t) {
+		text, err := fs.ReadFile(checkout, page)
 		if err != nil {
 			t.Fatal(err)
 		}
 		files := maps.Clone(fromReadme)
 		for _, at := range example.FindAllSubmatchIndex(text, -1) {
-			code, name := string(text[at[2]:at[3]]), strings.TrimSuffix(filepath.Base(page), ".md")
+			code, name := string(text[at[2]:at[3]]), strings.TrimSuffix(path.Base(page), ".md")
 			if m := header.FindStringSubmatch(code); m != nil && m[1] != "" {
 				name, code = m[2], files[m[2]]+code
 			} else if m != nil {
@@ -46,11 +44,11 @@ func TestEveryExampleLoads(t *testing.T) {
 				_, err = spec.Vet(src)
 			}
 			if count++; (err != nil) != refused.Match(text[at[1]:]) {
-				t.Errorf("%s:%d: got %v", filepath.Base(page), 1+bytes.Count(text[:at[0]], []byte("\n")), err)
+				t.Errorf("%s:%d: got %v", page, 1+bytes.Count(text[:at[0]], []byte("\n")), err)
 			}
 			files[name] = code
 		}
-		if filepath.Base(page) == "README.md" {
+		if page == "README.md" {
 			fromReadme = files
 		}
 	}

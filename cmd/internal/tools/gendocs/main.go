@@ -34,25 +34,26 @@ func write(dir string) error {
 
 // generate gives the pages of docs that have generated parts, as they should be.
 func generate(docs fs.FS) (map[string]string, error) {
-	effects, err := effectsPage()
+	pages, err := effectPages()
 	if err != nil {
 		return nil, err
 	}
-	pages := map[string]string{"effects.md": effects}
 	var errs []error
 	for _, name := range spec.Builtins() {
 		if page, err := withDiagram(docs, name); err != nil {
 			errs = append(errs, fmt.Errorf("the page of %s: %w", name, err))
 		} else {
-			pages[name+".md"] = page
+			pages[lifecyclePage(name)] = page
 		}
 	}
 	return pages, errors.Join(errs...)
 }
 
+func lifecyclePage(name string) string { return "reference/lifecycles/" + name + ".md" }
+
 // withDiagram replaces the diagram in a lifecycle's page, or adds one at its end.
 func withDiagram(docs fs.FS, name string) (string, error) {
-	page, err := fs.ReadFile(docs, name+".md")
+	page, err := fs.ReadFile(docs, lifecyclePage(name))
 	if err != nil {
 		return "", err
 	}
@@ -67,7 +68,7 @@ func withDiagram(docs fs.FS, name string) (string, error) {
 	opening := "```mermaid\n%% machine graph " + name + "\n"
 	before, rest, found := strings.Cut(string(page), opening)
 	if !found {
-		before += "\n## Diagram\n\nMost automatic states are folded into the arrows. [The key](authoring.md#graph) explains the shapes.\n\n"
+		before += "\n## Diagram\n\nMost automatic states are folded into the arrows. [The key](../authoring.md#graph) explains the shapes.\n\n"
 	}
 	_, after, _ := strings.Cut(rest, "```\n")
 	return before + opening + diagram.New(&s.Graph, diagram.Options{}).Mermaid() + "```\n" + after, nil
