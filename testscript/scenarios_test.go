@@ -63,9 +63,10 @@ func builtin(t *testing.T, name string) *spec.Graph {
 // slow lists the areas and scenarios that -short leaves out.
 var slow = []string{
 	// They need other languages, a remote or a server.
-	"runners", "travel", "harness/mcp", "task/push", "task/push_many", "task/range", "task/record", "task/request", "task/request_gh",
+	"runners", "travel", "harness/mcp", "task/push", "task/push_many", "task/push_relative",
+	"task/range", "task/record", "task/request", "task/request_gh",
 	// They are long.
-	"auto", "auto-run", "roi", "rune", "rune-execute", "rune-work",
+	"manual", "auto", "auto-run", "roi", "rune", "rune-execute", "rune-work",
 	"faults/limits", "faults/load", "faults/loop",
 	"harness/doctor", "harness/init", "harness/init_options", "harness/launch", "harness/running",
 	"proof/audit", "trust/audit_large", "trust/audit_task",

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 )
 
@@ -28,7 +29,14 @@ func (r Remote) Tracking(branch string) string { return remotes + r.Name + "/" +
 
 // talk runs a command that uses the network. Unlike others that write, it can be cut short.
 func (r Remote) talk(ctx context.Context, what string, args ...string) (string, error) {
-	out, err := r.run(ctx, call{args: args})
+	from := r.Repo
+	// A remote that is given as a relative path is meant from the main checkout, and a worktree is elsewhere.
+	if !strings.Contains(r.URL, ":") && !filepath.IsAbs(r.URL) {
+		if main, err := r.Main(ctx); err == nil {
+			from = main
+		}
+	}
+	out, err := from.run(ctx, call{args: args})
 	if e, ok := errors.AsType[*Error](err); ok {
 		err = problemf("cannot %s %s: %s", what, r.Name, strings.TrimSpace(e.Stderr+"\n"+rejections(out)))
 	} else if errors.Is(err, context.DeadlineExceeded) {
