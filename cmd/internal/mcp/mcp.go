@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -81,7 +82,7 @@ func Serve(ctx context.Context, a app.App, version string) error {
 			return result, nil
 		})
 	}
-	if err := server.Run(ctx, &sdk.StdioTransport{}); ctx.Err() == nil {
+	if err := server.Run(ctx, transport(os.Stdin, os.Stdout)); ctx.Err() == nil {
 		return err
 	}
 	return nil
