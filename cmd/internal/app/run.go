@@ -14,6 +14,7 @@ import (
 
 // Start creates a run, whose id may be "", and advances it to its first pause.
 func (a App) Start(ctx context.Context, lifecycle, id string, data json.RawMessage) (*view.Run, error) {
+	defer a.lendFolder()()
 	return withRuntime(a, func(r *machine.Runtime) (*view.Run, error) {
 		sp, err := load(r, lifecycle)
 		if err != nil {
