@@ -26,6 +26,11 @@ func (cmd logCmd) Run(c *console) (err error) {
 	if cmd.ID, _, err = c.Address(given(nil, cmd.ID), false); err != nil {
 		return err
 	}
+	var written *view.Export
+	export := func(w io.Writer) (err error) {
+		written, err = c.Export(c.ctx, cmd.ID, w)
+		return err
+	}
 	switch cmd.Export {
 	case "":
 		log, err := c.Log(cmd.ID)
@@ -34,14 +39,9 @@ func (cmd logCmd) Run(c *console) (err error) {
 		}
 		return c.show(view.Story{Log: log}, err)
 	case "-":
-		_, err := c.Export(c.ctx, cmd.ID, resultWriter{c})
-		return err
+		return wholefile.Pass(resultWriter{c}, export)
 	}
-	var written *view.Export
-	if err := wholefile.Write(cmd.Export, func(w io.Writer) (err error) {
-		written, err = c.Export(c.ctx, cmd.ID, w)
-		return err
-	}); err != nil {
+	if err := wholefile.Write(cmd.Export, export); err != nil {
 		return err
 	}
 	written.File = cmd.Export

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 )
@@ -19,7 +20,7 @@ func Write(path string, fill func(io.Writer) error) error {
 		if err != nil {
 			return err
 		}
-		return cmp.Or(fill(f), f.Close())
+		return cmp.Or(Pass(f, fill), f.Close())
 	}
 	mode := fs.FileMode(0o666)
 	if missing == nil {
@@ -40,6 +41,21 @@ func Write(path string, fill func(io.Writer) error) error {
 	if err != nil {
 		os.Remove(staged)
 	}
+	return err
+}
+
+// Pass is [Write] for a stream. What fill writes waits in a temporary file until it is whole.
+func Pass(w io.Writer, fill func(io.Writer) error) error {
+	spool, err := os.CreateTemp("", "machine-")
+	if err != nil {
+		return err
+	}
+	defer spool.Close()
+	os.Remove(spool.Name()) // so that no kill leaves it behind
+	if err := fill(spool); err != nil {
+		return err
+	}
+	_, err = io.Copy(w, io.NewSectionReader(spool, 0, math.MaxInt64))
 	return err
 }
 
