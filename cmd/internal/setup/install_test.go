@@ -39,6 +39,9 @@ func project(t *testing.T, text string) (h harness.Harness, root, file string) {
 func TestSettingsComeBackAsTheyWere(t *testing.T) {
 	for _, text := range []string{
 		`{"a":1}`,
+		"{\n  \"hooks\": {}\n}\n",
+		`{"a": 1, "hooks": { }}`,
+		`{"hooks": {"Stop": []}}`,
 		"{\n\t\"a\": [1, 2.50]\n}\n",
 		"\ufeff{\r\n  \"a\": \"\\u00e9<\"\r\n}\r\n",
 		`{"hooks": {"Stop": [{"hooks": [{"command": "make && machine hook claude"}, {"type": "prompt"}, {"command": 7}]}], "Other": []}}`,

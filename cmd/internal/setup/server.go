@@ -43,15 +43,14 @@ func isOurServer(entry hujson.ValueTrimmed) bool {
 
 func (s *settings) setServer(wanted bool) error {
 	if !wanted {
-		servers, ok := member(s.top(), "mcpServers").(*hujson.Object)
-		if ok && drop(&servers.Members, func(m hujson.ObjectMember) bool {
-			return m.Name.Value.(hujson.Literal).String() == "machine" && isOurServer(m.Value.Value)
-		}) {
-			drop(&s.top().Members, func(m hujson.ObjectMember) bool { return m.Value.Value == hujson.ValueTrimmed(servers) })
+		if servers, ok := member(s.top(), "mcpServers").(*hujson.Object); ok {
+			s.dropFrom(servers, func(m hujson.ObjectMember) bool {
+				return m.Name.Value.(hujson.Literal).String() == "machine" && isOurServer(m.Value.Value)
+			})
 		}
 		return nil
 	}
-	servers, ok := s.ensure(s.top(), "mcpServers", &hujson.Object{}, 1).(*hujson.Object)
+	servers, ok := s.ensure(s.top(), "mcpServers", &hujson.Object{AfterExtra: s.margin(1)}, 1).(*hujson.Object)
 	if !ok {
 		return errors.New("mcpServers is not an object")
 	}

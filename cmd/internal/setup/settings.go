@@ -136,21 +136,18 @@ func (s *settings) renew(e harness.Subscription, handler, group hujson.Value, re
 
 // add subscribes to each event.
 func (s *settings) add(require string) error {
-	hooks, ok := s.ensure(s.top(), "hooks", &hujson.Object{}, 1).(*hujson.Object)
+	hooks, ok := s.ensure(s.top(), "hooks", &hujson.Object{AfterExtra: s.margin(1)}, 1).(*hujson.Object)
 	if !ok {
 		return errors.New("hooks is not an object")
 	}
 	for _, e := range s.Events {
-		groups, ok := s.ensure(hooks, e.Name, &hujson.Array{}, 2).(*hujson.Array)
+		groups, ok := s.ensure(hooks, e.Name, &hujson.Array{AfterExtra: s.margin(2)}, 2).(*hujson.Array)
 		if !ok {
 			return fmt.Errorf("hooks.%s is not a list", e.Name)
 		}
 		if ours := s.ours(e.Name); ours != nil {
 			s.renew(e, ours[0].handler, ours[0].group, require)
 			continue
-		}
-		if len(groups.Elements) == 0 && groups.AfterExtra.IsStandard() {
-			groups.AfterExtra = s.margin(2)
 		}
 		groups.Elements = append(groups.Elements, s.group(e, require))
 	}
@@ -164,10 +161,11 @@ func (s *settings) margin(depth int) hujson.Extra {
 // ensure returns the value of key, which it first sets to empty if there is none.
 func (s *settings) ensure(o *hujson.Object, key string, empty hujson.ValueTrimmed, depth int) hujson.ValueTrimmed {
 	if v := member(o, key); v != nil {
+		markEmpty(v)
 		return v
 	}
-	if len(o.Members) == 0 && o.AfterExtra.IsStandard() {
-		o.AfterExtra = s.margin(depth - 1)
+	if o == s.top() && s.isEmpty() {
+		o.AfterExtra = s.margin(0)
 	}
 	o.Members = append(o.Members, hujson.ObjectMember{
 		Name:  hujson.Value{BeforeExtra: s.margin(depth), Value: hujson.String(key)},
@@ -175,6 +173,37 @@ func (s *settings) ensure(o *hujson.Object, key string, empty hujson.ValueTrimme
 	})
 	return empty
 }
+
+// A container that the user had left empty is to outlast what we put in it. The file is our only memory, so such a
+// one closes on the line of its last item, as neither ours nor a formatter's do.
+
+func markEmpty(container hujson.ValueTrimmed) {
+	if first, last := edges(container); first == nil && last != nil && last.IsStandard() && breaksLine(*last) {
+		*last = nil
+	}
+}
+
+func isMarked(container hujson.ValueTrimmed) bool {
+	first, last := edges(container)
+	return first != nil && breaksLine(*first) && !breaksLine(*last)
+}
+
+// edges gives the space in front of a container's first item, if it has one, and in front of its closing bracket.
+func edges(container hujson.ValueTrimmed) (first, last *hujson.Extra) {
+	switch c := container.(type) {
+	case *hujson.Object:
+		if last = &c.AfterExtra; len(c.Members) > 0 {
+			first = &c.Members[0].Name.BeforeExtra
+		}
+	case *hujson.Array:
+		if last = &c.AfterExtra; len(c.Elements) > 0 {
+			first = &c.Elements[0].BeforeExtra
+		}
+	}
+	return first, last
+}
+
+func breaksLine(space hujson.Extra) bool { return bytes.Contains(space, []byte("\n")) }
 
 func (s *settings) group(e harness.Subscription, require string) hujson.Value {
 	type handler struct {
@@ -201,14 +230,23 @@ func (s *settings) indented(depth int, value any) hujson.Value {
 	return v
 }
 
-// remove takes out our handlers, and each container that only they filled.
+// remove takes out our handlers, and each container that was made for them.
 func (s *settings) remove() {
 	hooks, ok := member(s.top(), "hooks").(*hujson.Object)
-	if ok && drop(&hooks.Members, func(event hujson.ObjectMember) bool {
+	if !ok {
+		return
+	}
+	s.dropFrom(hooks, func(event hujson.ObjectMember) bool {
 		groups, ok := event.Value.Value.(*hujson.Array)
-		return ok && drop(&groups.Elements, func(group hujson.Value) bool { return drop(&handlers(group).Elements, s.isOurs) })
-	}) {
-		drop(&s.top().Members, func(m hujson.ObjectMember) bool { return m.Value.Value == hujson.ValueTrimmed(hooks) })
+		theirs := isMarked(event.Value.Value)
+		return ok && drop(&groups.Elements, func(group hujson.Value) bool { return drop(&handlers(group).Elements, s.isOurs) }) && !theirs
+	})
+}
+
+// dropFrom deletes from an object at the top, and then that object if it was made for what has gone.
+func (s *settings) dropFrom(o *hujson.Object, unwanted func(hujson.ObjectMember) bool) {
+	if theirs := isMarked(o); drop(&o.Members, unwanted) && !theirs {
+		drop(&s.top().Members, func(m hujson.ObjectMember) bool { return m.Value.Value == hujson.ValueTrimmed(o) })
 	}
 }
 
