@@ -32,6 +32,7 @@ func TestFaultsThatOnlyARunWouldMeet(t *testing.T) {
 		`states: a: {instruct: ["a", vars.k], on: go: next: "z"}`:                                                       "instruct[1] must be text",
 		`states: a: {do: t: _true & {with: timeout: "5 minutes"}, next: "z"}`:                                           `write a duration such as "90s"`,
 		`settings: t: "5", states: a: {do: t: {effect: "check", with: {command: "x", timeout: settings.t}}, next: "z"}`: `check.timeout: invalid value "5"`,
+		`states: a: {gate: {ask: [], reject: "z"}, next: "z"}`:                                                          "ask has no line",
 		`drive: timeout: "1 day", states: a: next: "z"`:                                                                 "drive.timeout",
 		`states: a: {do: t: _true, next: [{when: do.t.out.exit == "1", to: "a"}, {to: "z"}]}`:                           "compares a whole number with text",
 		`settings: n: *20 | int, _limit: settings.n & <10, states: a: next: "z"`:                                        "_limit does not hold",
@@ -61,6 +62,7 @@ func TestWhatLooksLikeThoseLoads(t *testing.T) {
 		`settings: limit: 3, states: a: next: [{when: settings.limit == "none" || vars.k == 1.0, to: "z"}, {to: "z"}]`,
 		`states: a: on: go: {data: t: *"soon" | string, do: t: _true & {with: timeout: data.t}, next: "z"}`,
 		`states: a: on: go: next: "t", rules: r: {to: "z", through: "t"}, states: t: {do: x: _true & {then: [{to: "z"}]}, fail: "a", next: "a"}`,
+		`states: a: {gate: {ask: [if vars.k > 0 {"Sure?"}], reject: "z"}, next: "z"}`,
 		`_first: [][vars.k], states: a: next: "z"`,
 		`states: {a: next: "z", z: returns: {l: [1, l[0]], s: {x: 1, y: s.x}, n: n & 1, m: m, m: input.n}}`,
 	} {

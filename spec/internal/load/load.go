@@ -35,7 +35,7 @@ const (
 )
 
 // revision goes up when loading starts to check or record something new.
-const revision = 5
+const revision = 6
 
 // A Request is a source to load.
 type Request struct {

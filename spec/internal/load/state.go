@@ -148,6 +148,9 @@ func (l *loader) gate(v cue.Value, path []string, global []*graph.Block) *graph.
 		l.checkLines(o, text)
 		seen.Named = append(seen.Named, shape.Member{Name: text})
 	}
+	if ask := o.get("ask"); l.mode >= Strict && ask.Kind() == cue.ListKind && len(cuex.Elements(ask)) == 0 && !l.mayVary(ask) {
+		l.errs.Add(l.LabelPos(ask), "say what the person is to decide", "ask has no line")
+	}
 	g.Review = slices.DeleteFunc([]string{"review", "approving"}, func(text string) bool { return !o.has(text) })
 	if g.Args != nil {
 		seen.Named = append(seen.Named, shape.Member{Name: "data", Shape: shape.Of(o.get("data"))})
