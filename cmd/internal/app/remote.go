@@ -78,7 +78,7 @@ func withVerified[T any](ctx context.Context, a App, run string, f func(*travel.
 
 func reportOf(v *travel.Verified) machine.Report {
 	report := machine.Report{Snapshot: v.Replayed.Snapshot}
-	report.Phase = v.Phase
+	report.Phase, report.View.Ask = v.Phase, view.FromAfar(report.View.Ask, v.Run)
 	return report
 }
 

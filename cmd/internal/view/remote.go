@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -139,6 +140,12 @@ type RemoteRun struct {
 	Run
 	Remote string `json:"remote"`
 	Custody
+}
+
+// FromAfar makes the command by which a gate's question says to read a run work in a clone that does not have it.
+func FromAfar(ask, run string) string {
+	diff := regexp.MustCompile(`(machine diff ` + regexp.QuoteMeta(run) + `)(\.?(?:[^\w.-]|$))`)
+	return diff.ReplaceAllString(ask, "$1 --remote$2")
 }
 
 // NewRemoteRun offers only what can be done without taking the run, and taking it.
