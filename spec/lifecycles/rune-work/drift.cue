@@ -109,7 +109,7 @@ states: drifted: {
 			if (*vars.drifts[_alarming[0]].milestone | false) {"It also doubts the milestone's own acceptance."},
 			"Approve to go on with the other tasks. Reject to end this run.",
 		]
-		reject: "aborted"
+		reject: next: [_toAborted]
 		on: abort: false
 	}
 	next: [{to: "surveying", set: accepted: list.Concat([vars.accepted, [_alarming[0]]])}]

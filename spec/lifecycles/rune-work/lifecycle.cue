@@ -94,7 +94,7 @@ states: locating: {
 on: abort: {
 	doc:  "Ends this run. Tasks that have begun go on in their own runs."
 	last: true
-	next: "aborted"
+	next: [_toAborted]
 }
 
 rules: {

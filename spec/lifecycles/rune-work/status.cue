@@ -94,7 +94,17 @@ states: complete: {
 	}
 }
 
+_running: [for task in _live {task.id}]
+
+_toAborted: {
+	to: "aborted"
+	say: [
+		if len(_running) > 0 {"These tasks go on in their own runs: \(strings.Join(_running, ", "))."},
+		if len(_running) > 0 {"`machine drive ID` finishes one, and `machine step ID abort` ends it."},
+	]
+}
+
 states: aborted: {
 	final: true
-	returns: {_returned, status: "aborted", running: [for task in vars.tasks if task.live != _|_ {task.live.id}]}
+	returns: {_returned, status: "aborted", running: _running}
 }
