@@ -3,6 +3,7 @@ package hook
 import (
 	"cmp"
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -85,9 +86,28 @@ func (g guard) write(path string) string {
 		return fmt.Sprintf("%s, and a change to %s would make the approval stale. %s", r.standing(), name, r.moves())
 	case len(r.View.Scope.Write) == 0:
 		return fmt.Sprintf("%s, where no file may change, so %s may not. %s", r.standing(), name, r.moves())
+	case g.isNoWork(r, path):
+		return ""
 	}
 	return fmt.Sprintf("%s, and %s is outside its scope. Write only to: %s. %s",
 		r.standing(), name, view.Clip(strings.Join(r.View.Scope.Write, ", "), 1000), r.moves())
+}
+
+// isNoWork reports whether git ignores path, which is then no part of the run's work.
+// A pattern may also cover what steers git or the agent, or the whole of the scope, and those stay closed.
+func (g guard) isNoWork(r *run, path string) bool {
+	top := g.checkoutOf(path)
+	first, _, _ := strings.Cut(below(top, path), "/")
+	steers := func(h harness.Harness) bool { return strings.HasPrefix(h.Settings, first+"/") || h.Servers == first }
+	if top == "" || first == ".git" || slices.ContainsFunc(harness.All, steers) {
+		return false
+	}
+	return g.ignores(top, path) && (r.dir() == top || !g.ignores(top, r.dir()))
+}
+
+// ignores reports whether git ignores any of some paths in the checkout at top.
+func (k *hook) ignores(top string, paths ...string) bool {
+	return exec.CommandContext(k.ctx, "git", append([]string{"-C", top, "check-ignore", "--"}, paths...)...).Run() == nil
 }
 
 // confines reports whether the run has a scope, or waits for an approval of the files as they are.

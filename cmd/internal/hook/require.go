@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -125,7 +124,7 @@ func (q requirement) holds(path string) bool {
 	if _, absent := os.Lstat(path); absent != nil { // it may be an ignored folder that has yet to be made
 		names = append(names, path+"/")
 	}
-	return exec.CommandContext(q.ctx, "git", append([]string{"-C", top, "check-ignore", "--"}, names...)...).Run() != nil
+	return !q.ignores(top, names...)
 }
 
 // isCovered reports whether a run has the say over path.
