@@ -29,7 +29,7 @@ func named(names []string) (list []harness.Harness) {
 // It plans for every harness before it writes anything, so that a bad file changes nothing.
 func (a App) SetUp(ctx context.Context, want SetUp) (*view.Setup, error) {
 	root, err := a.root()
-	if err != nil {
+	if err = cmp.Or(err, a.needGit(ctx)); err != nil {
 		return nil, err
 	}
 	changes, err := a.planSetUp(root, want)

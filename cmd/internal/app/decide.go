@@ -126,6 +126,9 @@ func (a App) send(ctx context.Context, d *Decision, sign machine.Signer, err err
 	c := machine.Command{Run: d.report.Run, Input: d.input, Seq: new(d.report.Seq), Sign: sign}
 	return withRuntime(a, func(r *machine.Runtime) (*view.Run, error) {
 		report := d.report
+		if err == nil {
+			err = a.needGitFor(ctx, r, report.Run)
+		}
 		if err == nil && d.target != nil {
 			report, err = r.Migrate(ctx, c, d.target)
 		} else if err == nil {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/machine/machine/cmd/internal/harness"
@@ -41,12 +40,11 @@ func (a App) Doctor(ctx context.Context) (*view.Diagnosis, error) {
 }
 
 func (d *doctor) checkGit() bool {
-	var major, minor int
-	version, err := d.git(d.ctx, "version")
-	if fmt.Sscanf(version, "git version %d.%d", &major, &minor); err != nil {
-		return d.Fault("git", "it cannot be run: "+err.Error(), "install git 2.38 or later")
-	} else if slices.Compare([]int{major, minor}, []int{2, 38}) < 0 {
-		return d.Fault("git", version+" is too old", "install git 2.38 or later")
+	version, fit, err := d.gitVersion(d.ctx)
+	if err != nil {
+		return d.Fault("git", "it cannot be run: "+err.Error(), installGit)
+	} else if !fit {
+		return d.Fault("git", version+" is too old", installGit)
 	} else if _, err := d.git(d.ctx, "rev-parse", "--git-dir"); err != nil {
 		return d.Fault("git", d.Dir+" is not in a repository that it can use", "run `git init`, or see what `git status` says")
 	} else if _, err := d.git(d.ctx, "rev-parse", "-q", "--verify", "HEAD"); err != nil {

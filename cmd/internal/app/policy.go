@@ -20,6 +20,9 @@ const governed = "task"
 
 // InitPolicy writes a policy that suits the project, and tries it once. One that fails is kept, to be edited.
 func (a App) InitPolicy(ctx context.Context) (*view.Policy, error) {
+	if err := a.needGit(ctx); err != nil {
+		return nil, err
+	}
 	return a.initPolicy(ctx, func(text string) string { return text })
 }
 

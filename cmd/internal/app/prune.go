@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -24,6 +25,9 @@ type Pruning struct {
 func (a App) Prune(ctx context.Context, p Pruning) (*view.Pruned, error) {
 	return withRuntime(a, func(r *machine.Runtime) (*view.Pruned, error) {
 		ids, err := p.choose(ctx, r)
+		if err == nil && exists(filepath.Join(r.Place.Root, ".git")) {
+			err = a.needGit(ctx)
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -23,6 +23,9 @@ func (a App) Export(ctx context.Context, run string, w io.Writer) (*view.Export,
 
 // Audit checks a record against the caller's repository. It gives a [view.Audit] or a [view.Finding].
 func (a App) Audit(ctx context.Context, record io.Reader, opts audit.Options) (view.Result, error) {
+	if err := a.needGit(ctx); err != nil {
+		return nil, err
+	}
 	opts.Dir, opts.Progress = a.Dir, a.Progress
 	rec, report, err := audit.CheckFrom(ctx, record, opts)
 	if finding, wrong := errors.AsType[audit.Finding](err); wrong {
@@ -35,6 +38,9 @@ func (a App) Audit(ctx context.Context, record io.Reader, opts audit.Options) (v
 
 // AuditRange checks that each commit which head has and base lacks is covered by a record in the notes.
 func (a App) AuditRange(ctx context.Context, base, head string, opts audit.Options) (*view.Range, error) {
+	if err := a.needGit(ctx); err != nil {
+		return nil, err
+	}
 	opts.Dir, opts.Progress = a.Dir, a.Progress
 	found, err := audit.CheckRange(ctx, base, head, opts)
 	if found == nil {

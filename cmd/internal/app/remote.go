@@ -13,6 +13,9 @@ import (
 // WithRemote calls f with the remote that the caller's runs are handed to.
 func WithRemote[T any](ctx context.Context, a App, f func(*travel.Remote) (T, error)) (T, error) {
 	return withRuntime(a, func(r *machine.Runtime) (none T, err error) {
+		if err := a.needGit(ctx); err != nil {
+			return none, err
+		}
 		t, err := travel.Open(ctx, r)
 		if err != nil {
 			return none, err

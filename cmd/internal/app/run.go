@@ -17,10 +17,16 @@ func (a App) Start(ctx context.Context, lifecycle, id string, data json.RawMessa
 	defer a.lendFolder()()
 	return withRuntime(a, func(r *machine.Runtime) (*view.Run, error) {
 		sp, err := load(r, lifecycle)
+		if err == nil && usesGit(sp) {
+			err = a.needGit(ctx)
+		}
 		if err != nil {
 			return nil, err
 		}
 		report, err := r.Start(ctx, machine.Launch{Spec: sp, Run: id, Data: data})
+		if report.Run != "" {
+			a.needGit(ctx) // there is now a store to note it in, so no step need ask
+		}
 		err = a.blameSandbox(err)
 		return show(r, report, err), err
 	})
@@ -35,6 +41,9 @@ func (a App) Step(ctx context.Context, run, event string, data json.RawMessage, 
 		in.Kind = machine.Resume
 	}
 	return withRuntime(a, func(r *machine.Runtime) (*view.Run, error) {
+		if err := a.needGitFor(ctx, r, run); err != nil {
+			return nil, err
+		}
 		report, err := r.Send(ctx, machine.Command{Run: run, Input: in, Seq: seq})
 		err = a.blameSandbox(err)
 		return show(r, report, err), err

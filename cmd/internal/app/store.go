@@ -43,6 +43,11 @@ func (a App) OpenStore(place machine.Place, caller string) (*Store, error) {
 	return &Store{r, place, r}, nil
 }
 
+// NeedGit refuses a git that is too old for a run.
+func (a App) NeedGit(ctx context.Context, s *Store, run string) error {
+	return a.needGitFor(ctx, s.runtime, run)
+}
+
 // Send gives a run an event, a constraint or a bare step.
 func (s *Store) Send(ctx context.Context, run string, in machine.Input) (machine.Report, error) {
 	if in.Kind != machine.Event && in.Kind != machine.Resume && in.Kind != machine.Constrain {

@@ -101,6 +101,9 @@ func Run(ctx context.Context, a app.App, run string, opts Options) (*view.Drive,
 		return nil, err
 	}
 	defer d.store.Close()
+	if err := a.NeedGit(ctx, d.store, run); err != nil {
+		return nil, err
+	}
 	err = d.drive(ctx, run)
 	switch {
 	case d.Stop == "":
