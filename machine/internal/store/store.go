@@ -94,6 +94,9 @@ func (s *Store) dial(path, mode string) (*sqlite3.Conn, error) {
 	if err == nil {
 		err = conn.BusyTimeout(patience)
 	}
+	if err == nil { // on macOS a plain fsync leaves the data in the drive's cache
+		err = conn.Exec("PRAGMA fullfsync = ON")
+	}
 	return conn, s.explain(err)
 }
 
