@@ -77,6 +77,8 @@ func (r *Repo) run(ctx context.Context, c call) (string, error) {
 		"git", "--literal-pathspecs",
 		// Settings that would hide an edit, or leave a process behind.
 		"-c", "core.trustctime=true", "-c", "core.checkStat=default", "-c", "maintenance.auto=false",
+		// The journal names objects and refs, so they must be on disk first. By default git flushes only packs.
+		"-c", "core.fsync=objects,reference", "-c", "core.fsyncMethod=batch",
 	}, c.args...)
 	var cmd *exec.Cmd
 	if c.writes {
