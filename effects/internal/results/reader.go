@@ -16,6 +16,9 @@ import (
 const (
 	maxName = 1000
 	maxLine = 64 << 10 // the rest of a longer line is not read
+
+	maxReport = 256 << 20
+	maxTests  = 1_000_000
 )
 
 // A Rename makes a name the same from run to run.
@@ -38,6 +41,10 @@ type Reader struct {
 func (r *Reader) List() List { return r.tests.sorted() }
 
 func (r *Reader) add(place, name string, status Status) {
+	if len(r.tests) == maxTests {
+		r.Fault("the run", fmt.Sprintf("names more than the limit of %d tests", maxTests))
+		return
+	}
 	if place == "" && name == "" {
 		place = "(unnamed)"
 	}

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -24,6 +25,10 @@ func (r *Reader) ReadFile(path, name string) {
 		return
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > maxReport {
+		r.Fault("the report "+name, fmt.Sprintf("is larger than the limit of %d MiB", maxReport>>20))
+		return
+	}
 	r.Read(file, name)
 }
 
