@@ -8,9 +8,6 @@ import (
 	"github.com/machine/machine/cmd/internal/hook"
 )
 
-// maxEventSize is far above any file that an agent writes in one call.
-const maxEventSize = 16 << 20
-
 type hookCmd struct {
 	Harness string `arg:"" enum:"claude,codex,gemini,opencode" help:"One of claude, codex, gemini and opencode."`
 }
@@ -28,7 +25,7 @@ func (cmd hookCmd) Run(c *console) error {
 	if err != nil {
 		return app.Invalid("%v", err)
 	}
-	input, _ := io.ReadAll(io.LimitReader(c.stdin, maxEventSize)) // what is cut short does not parse
+	input, _ := io.ReadAll(io.LimitReader(c.stdin, hook.MaxEvent+1)) // what is cut short does not parse
 	answer, err := hook.Handle(c.ctx, c.App, h, input)
 	if err != nil {
 		return app.Invalid("%v; the tool call is blocked, so try it again", err)

@@ -8,6 +8,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -23,7 +24,10 @@ import (
 
 // Of a record, only the packs grow with the trees. So they are streamed, and encoding/json is left the rest.
 
-const bufferSize = 64 << 10
+const (
+	bufferSize = 64 << 10
+	maxRest    = 256 << 20
+)
 
 // Write writes what [Export] gives as indented JSON, with no tree in memory. The Record that it returns has no Packs.
 // If the run or one of its trees is missing, it writes nothing.
@@ -113,6 +117,10 @@ type splitter struct {
 func (s *splitter) split(ctx context.Context) error {
 	depth, inPacks := 0, false
 	for s.ended == nil {
+		if len(s.rest) > maxRest {
+			s.ended = fmt.Errorf("the record is larger than the limit of %d MiB, besides its trees", maxRest>>20)
+			break
+		}
 		var c byte
 		switch c, s.ended = s.in.ReadByte(); {
 		case s.ended != nil:
@@ -140,7 +148,7 @@ func (s *splitter) split(ctx context.Context) error {
 func (s *splitter) copyString() []byte {
 	start := len(s.rest)
 	s.rest = append(s.rest, '"')
-	for part := s.stringPart(); part != nil; part = s.stringPart() {
+	for part := s.stringPart(); part != nil && len(s.rest) <= maxRest; part = s.stringPart() {
 		s.rest = append(s.rest, part...)
 	}
 	s.rest = append(s.rest, '"')

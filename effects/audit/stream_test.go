@@ -109,6 +109,17 @@ func TestCheckFromAgreesWithReadAndCheck(t *testing.T) {
 	}
 }
 
+func TestEndlessRecord(t *testing.T) {
+	in := io.MultiReader(strings.NewReader(`{"run": "`), letters{})
+	if _, _, err := CheckFrom(t.Context(), in, Options{}); machine.CodeOf(err) != machine.Invalid || !strings.Contains(err.Error(), "limit of 256 MiB") {
+		t.Error(err)
+	}
+}
+
+type letters struct{}
+
+func (letters) Read(p []byte) (int, error) { return copy(p, strings.Repeat("x", len(p))), nil }
+
 // gist is an error without its details.
 func gist(err error) string {
 	if err == nil {

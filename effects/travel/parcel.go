@@ -26,6 +26,36 @@ const (
 
 const format = 1
 
+// What is read of a parcel is held in memory. The checkout's files are git's to handle, and have no limit.
+const (
+	maxLabel = 16 << 20
+	maxCargo = 256 << 20 // of the record, and again of the run's own files
+)
+
+// texts reads blobs of a run's parcel, unless together they are larger than limit.
+func (t *Remote) texts(ctx context.Context, run, what string, limit int, names ...string) ([]string, error) {
+	if err := t.checkSize(ctx, run, what, limit, names...); err != nil {
+		return nil, err
+	}
+	return t.git.Texts(ctx, names...)
+}
+
+func (t *Remote) checkSize(ctx context.Context, run, what string, limit int, names ...string) error {
+	sizes, err := t.git.Sizes(ctx, names...)
+	total := 0
+	for _, size := range sizes {
+		total += size
+	}
+	if total > limit {
+		return tooLarge(run, what, limit)
+	}
+	return err
+}
+
+func tooLarge(run, what string, limit int) error {
+	return errorf(machine.Invalid, "", "run %s cannot travel: its %s is larger than the limit of %d MiB", run, what, limit>>20)
+}
+
 // A Label is what a parcel says of itself. It can change while the cargo stays.
 type Label struct {
 	Format      int           `json:"machine_run"`
@@ -88,7 +118,7 @@ func (t *Remote) at(ctx context.Context, run, commit string) (*Parcel, error) {
 	if commit == "" {
 		return nil, nil
 	}
-	texts, err := t.git.Texts(ctx, commit+":"+labelFile)
+	texts, err := t.texts(ctx, run, labelFile, maxLabel, commit+":"+labelFile)
 	if err != nil {
 		return nil, err
 	}

@@ -76,12 +76,26 @@ func (t *Remote) List(ctx context.Context) (parcels []*Parcel, unread []error, e
 	if err != nil {
 		return nil, nil, err
 	}
-	runs := slices.Sorted(maps.Keys(commits))
-	names := make([]string, len(runs))
-	for i, run := range runs {
-		names[i] = commits[run] + ":" + labelFile
+	labels := func(runs []string) (names []string) {
+		for _, run := range runs {
+			names = append(names, commits[run]+":"+labelFile)
+		}
+		return names
 	}
-	texts, err := t.git.Texts(ctx, names...)
+	all := slices.Sorted(maps.Keys(commits))
+	sizes, err := t.git.Sizes(ctx, labels(all)...)
+	if err != nil {
+		return nil, nil, err
+	}
+	var runs []string
+	for i, run := range all {
+		if sizes[i] > maxLabel {
+			unread = append(unread, tooLarge(run, labelFile, maxLabel))
+		} else {
+			runs = append(runs, run)
+		}
+	}
+	texts, err := t.git.Texts(ctx, labels(runs)...)
 	for i, text := range texts {
 		if p, err := t.parse(runs[i], commits[runs[i]], text); err != nil {
 			unread = append(unread, err)

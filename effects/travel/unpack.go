@@ -210,16 +210,9 @@ func (u *unpacker) checkUpstream(ctx context.Context) error {
 }
 
 func (u *unpacker) unpackFiles(ctx context.Context) error {
-	files, err := u.git.Entries(ctx, u.Cargo+":"+filesDir)
-	if err != nil {
-		return err
-	}
 	var paths, ids []string
-	for entry, blob := range files {
-		folder, name, _ := strings.Cut(entry, "-")
-		if path := filepath.Join(u.Runtime.RunDir(u.Run), folder, name); goesAlong(folder, name) && blob.Kind == "blob" {
-			paths, ids = append(paths, path), append(ids, blob.ID)
-		}
+	for name, id := range u.files {
+		paths, ids = append(paths, filepath.Join(u.Runtime.RunDir(u.Run), name)), append(ids, id)
 	}
 	texts, err := u.git.Texts(ctx, ids...)
 	for i := 0; i < len(texts) && err == nil; i++ {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,7 +24,8 @@ type Verified struct {
 
 	record *audit.Record
 	from   contents
-	work   spec.Change // as it was there
+	files  map[string]string // the blobs for the run's own folder, by their paths in it
+	work   spec.Change       // as it was there
 }
 
 // Verify checks a parcel against the remote's trusted branch, and any further commits whose specs are to count.
@@ -36,6 +38,9 @@ func (t *Remote) Verify(ctx context.Context, p *Parcel, alsoTrust []string) (*Ve
 	}
 	v, err := t.read(ctx, p)
 	if err != nil {
+		return nil, err
+	}
+	if v.files, err = t.runFiles(ctx, p); err != nil {
 		return nil, err
 	}
 	if v.Replayed, err = t.admit(ctx, v, alsoTrust); err != nil {
@@ -68,7 +73,7 @@ func (t *Remote) read(ctx context.Context, p *Parcel) (*Verified, error) {
 	} else if top[cargoDir].ID != p.Cargo {
 		return nil, t.altered(p.Run, "its cargo is not the one that its label names")
 	}
-	texts, err := t.git.Texts(ctx, p.Cargo+":"+recordFile, p.Cargo+":"+contentsFile)
+	texts, err := t.texts(ctx, p.Run, "record", maxCargo, p.Cargo+":"+recordFile, p.Cargo+":"+contentsFile)
 	if err != nil {
 		return nil, err
 	}
@@ -102,6 +107,20 @@ func (t *Remote) read(ctx context.Context, p *Parcel) (*Verified, error) {
 		return nil, t.altered(p.Run, "it lacks a commit or a tree that it names")
 	}
 	return v, nil
+}
+
+func (t *Remote) runFiles(ctx context.Context, p *Parcel) (map[string]string, error) {
+	entries, err := t.git.Entries(ctx, p.Cargo+":"+filesDir)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string]string{}
+	for entry, blob := range entries {
+		if folder, name, _ := strings.Cut(entry, "-"); goesAlong(folder, name) && blob.Kind == "blob" {
+			files[filepath.Join(folder, name)] = blob.ID
+		}
+	}
+	return files, t.checkSize(ctx, p.Run, "output of checks", maxCargo, slices.Collect(maps.Values(files))...)
 }
 
 // HasFiles reports whether a parcel holds those of a checkout, or work that was discarded.

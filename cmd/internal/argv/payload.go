@@ -14,7 +14,8 @@ import (
 	"github.com/machine/machine/spec/data"
 )
 
-const maxInputSize = 4 << 20
+// MaxInput bounds the data of a command.
+const MaxInput = 4 << 20
 
 // A Payload is the data that a command takes. It stays text here; the spec's schema types it.
 type Payload struct {
@@ -104,12 +105,12 @@ func ReadInput(name string, stdin io.Reader) ([]byte, error) {
 		return nil, err
 	}
 	defer in.Close()
-	text, err := io.ReadAll(io.LimitReader(in, maxInputSize+1))
+	text, err := io.ReadAll(io.LimitReader(in, MaxInput+1))
 	if err != nil {
 		return nil, app.Invalid("%v", err)
 	}
-	if len(text) > maxInputSize {
-		return nil, app.Invalid("%s is larger than the limit of %d MiB", name, maxInputSize>>20)
+	if len(text) > MaxInput {
+		return nil, app.Invalid("%s is larger than the limit of %d MiB", name, MaxInput>>20)
 	}
 	return text, nil
 }

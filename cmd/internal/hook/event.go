@@ -55,8 +55,14 @@ func (in toolInput) file() string { return cmp.Or(in.File, in.FilePath, in.Noteb
 // lastWords is what the agent ends its turn with.
 func (e event) lastWords() string { return cmp.Or(e.input.Message, e.Message, e.Response) }
 
+// MaxEvent is far above any file that an agent writes in one call.
+const MaxEvent = 16 << 20
+
 // decode reads an event. With an error, its kind is the best guess at what was cut short.
 func decode(h harness.Harness, input []byte) (e event, err error) {
+	if len(input) > MaxEvent {
+		return event{kind: guess(h, input)}, fmt.Errorf("the hook's input is larger than the limit of %d MiB", MaxEvent>>20)
+	}
 	input = bytes.TrimPrefix(input, []byte("\ufeff"))
 	if err = json.Unmarshal(input, &e); err == nil && e.Name == "" {
 		err = errors.New("it has no hook_event_name")

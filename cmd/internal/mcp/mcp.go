@@ -14,6 +14,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/machine/machine/cmd/internal/app"
+	"github.com/machine/machine/cmd/internal/argv"
 	"github.com/machine/machine/cmd/internal/caller"
 	"github.com/machine/machine/cmd/internal/view"
 	"github.com/machine/machine/spec"
@@ -101,7 +102,9 @@ func (c *call) read(properties string) error {
 			return app.Invalid("%s takes no %q; the keys of a start or an event go in data", c.request.Params.Name, key)
 		}
 	}
-	if slices.Contains([]string{"null", "{}"}, string(c.Data)) {
+	if len(c.Data) > argv.MaxInput {
+		return app.Invalid("the data is larger than the limit of %d MiB", argv.MaxInput>>20)
+	} else if slices.Contains([]string{"null", "{}"}, string(c.Data)) {
 		c.Data = nil
 	}
 	return nil

@@ -90,7 +90,10 @@ func fail(w http.ResponseWriter, err error) {
 }
 
 func body[T any](r *http.Request) (given T, err error) {
-	if err := json.NewDecoder(r.Body).Decode(&given); err != nil {
+	err = json.NewDecoder(r.Body).Decode(&given)
+	if _, long := errors.AsType[*http.MaxBytesError](err); long {
+		return given, app.Invalid("the request is larger than the limit of %d MiB", maxRequest>>20)
+	} else if err != nil {
 		return given, app.Invalid("the request cannot be read: %v", err)
 	}
 	return given, nil
