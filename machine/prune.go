@@ -60,9 +60,11 @@ func (r *Runtime) remove(run string) error {
 	if err := os.RemoveAll(r.RunDir(run)); err != nil {
 		return err
 	}
+	crashPoint("before removal", run)
 	if err := r.store.Write(func() error { return r.store.Delete(run) }); err != nil {
 		return err
 	}
+	crashPoint("after removal", run)
 	return cmp.Or(r.SetAway(run, ""), r.locks.Remove(run))
 }
 

@@ -60,6 +60,7 @@ func (r *Runtime) create(ctx context.Context, l Launch, also func() error) (Repo
 	} else if row != nil {
 		return Report{}, taken
 	}
+	r.SetAway(l.Run, "") // a prune that was cut short may have left that
 	if files, _ := os.ReadDir(r.RunDir(l.Run)); len(files) > 0 {
 		return Report{}, takenError{core.Errorf(Invalid, "choose another --id, or move that folder away",
 			"%s holds the files of an earlier run %s, which the store does not have", r.RunDir(l.Run), l.Run)}

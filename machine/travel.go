@@ -55,10 +55,16 @@ func (r *Runtime) SetAway(run, remote string) error {
 		}
 		return nil
 	}
-	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
+	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil || r.away(run) == remote {
 		return err
 	}
-	return os.WriteFile(file, []byte(remote), 0o666)
+	// It must outlast a power cut, or the run would be free in two places.
+	f, err := os.Create(file)
+	if err != nil {
+		return err
+	}
+	_, err = f.WriteString(remote)
+	return cmp.Or(err, f.Sync(), f.Close())
 }
 
 func (r *Runtime) checkHere(run string) error {
@@ -187,6 +193,7 @@ func (a *advance) replace(specs []spec.Source, journal []json.RawMessage) error 
 	if err != nil {
 		return err
 	}
+	crashPoint("before arrival", core.KeyOf(a.Run, a.Seq))
 	err = a.store.Write(func() error {
 		for _, src := range specs {
 			if err := a.pin(src.Hash(), a.specs[src.Hash()]); err != nil {
@@ -201,5 +208,6 @@ func (a *advance) replace(specs []spec.Source, journal []json.RawMessage) error 
 	if a.opts.Kept != nil {
 		a.opts.Kept()
 	}
+	crashPoint("after arrival", core.KeyOf(a.Run, a.Seq))
 	return a.SetAway(a.Run, "")
 }
