@@ -31,7 +31,7 @@ func (u *unpacker) planCheckout(ctx context.Context, diverged bool) (layer, erro
 	}
 	repo, err := git.Open(ctx, u.top, nil)
 	inPlace := u.top == u.git.Root
-	if err != nil || repo.Root != u.top || repo.Common() != u.git.Common() || !inPlace && !u.known && last.Dir == "" && !u.onBranch(ctx, repo) {
+	if err != nil || repo.Root != u.top || repo.Common() != u.git.Common() || !inPlace && !u.known && !u.resumed && last.Dir == "" && !u.onBranch(ctx, repo) {
 		return nil, errorf(machine.Refused, "move it away", "%s is in the way of the worktree of run %s", u.top, u.Run)
 	} else if op := repo.Busy(); op != "" {
 		return nil, errorf(machine.Refused, "finish it, or drop it", "a %s is under way in %s", op, u.top)

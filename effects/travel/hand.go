@@ -28,7 +28,7 @@ func (t *Remote) push(ctx context.Context, run string, alsoTrust []string) (*Par
 	if err != nil {
 		return nil, err
 	}
-	ours, err := t.recall(ctx, run, held)
+	ours, err := t.lease(ctx, run)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func (t *Remote) push(ctx context.Context, run string, alsoTrust []string) (*Par
 	if err != nil {
 		return nil, err
 	}
-	err = t.swap(ctx, run, was.commit(), p.Commit)
+	err = t.send(ctx, was, p)
 	if _, is := errors.AsType[unsure](err); is {
 		return nil, errorf(machine.Fault, "`machine push "+run+"` finds out, and finishes it", "%v\nrun %s may have arrived, so it takes no step here", err, run)
 	} else if err != nil {
@@ -116,7 +116,7 @@ func (t *Remote) Pull(ctx context.Context, run string, how Pulling) (machine.Rep
 		return machine.Report{}, err
 	}
 	here, _ := t.Runtime.Status(run) // most often there is none
-	ours, err := t.recall(ctx, run, held)
+	ours, err := t.lease(ctx, run)
 	if err != nil {
 		return machine.Report{}, err
 	}
@@ -141,13 +141,15 @@ func (t *Remote) Pull(ctx context.Context, run string, how Pulling) (machine.Rep
 	if err != nil {
 		return machine.Report{}, err
 	}
-	report, err := t.unpack(ctx, v, how.Take, func() error {
+	resumed := p.Commit == ours.commit() && (p.Holder != "" || p.Phase == machine.Final)
+	u := &unpacker{Remote: t, Verified: v, overrule: how.Take, resumed: resumed}
+	report, err := u.unpack(ctx, func() error {
 		if here.Run != "" { // if this is cut short, the old copy must not pass for the one that is held
 			if err := t.Runtime.SetAway(run, t.Name); err != nil {
 				return err
 			}
 		}
-		if p.Phase == machine.Final { // there is nothing to hold
+		if resumed || p.Phase == machine.Final { // there is nothing to take
 			return t.remember(ctx, p, held)
 		}
 		l := p.Label
@@ -165,15 +167,31 @@ func (t *Remote) Pull(ctx context.Context, run string, how Pulling) (machine.Rep
 
 func (p *Parcel) is(s machine.Snapshot) bool { return p != nil && p.Head == s.Head }
 
-// Delivered reports whether a run is known to have reached the remote as it is in a store. It uses no network.
+// Delivered reports whether a run is known to have reached the remote as it is in a store.
+// It uses the network only if the clone remembers no push, as after a prune that was cut short.
 func Delivered(ctx context.Context, r *machine.Runtime, s machine.Snapshot) bool {
-	_, ours, _ := Held(ctx, r, s.Run) // what cannot be read is not known
-	return ours.is(s)
+	_, ours, err := Held(ctx, r, s.Run)
+	if err != nil || ours != nil { // what cannot be read is not known
+		return ours.is(s)
+	}
+	t, err := Open(ctx, r)
+	if err != nil {
+		return false
+	}
+	p, err := t.Fetch(ctx, s.Run)
+	if err != nil || p.Cargo == "" {
+		return false
+	}
+	v, err := t.read(ctx, p)
+	return err == nil && len(v.record.Entries) >= s.Seq && machine.HashEntry(v.record.Entries[s.Seq-1]) == s.Head
 }
 
 // Take is [Remote.Relabel] for a label that makes this clone the holder.
 func (t *Remote) Take(ctx context.Context, was *Parcel, l Label) (*Parcel, error) {
-	p, err := t.Relabel(ctx, was, l)
+	p, err := t.seal(ctx, was, l, nil)
+	if err == nil {
+		err = t.send(ctx, was, p)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -196,6 +214,8 @@ func (t *Remote) revive(ctx context.Context, run string) (machine.Report, error)
 func Checkpoint(ctx context.Context, r *machine.Runtime, run string) error {
 	t, was, err := Held(ctx, r, run)
 	if err != nil || was == nil {
+		return err
+	} else if was, err = t.lease(ctx, run); err != nil {
 		return err
 	}
 	err = t.save(ctx, was, was.Label)

@@ -101,7 +101,8 @@ func (t *Remote) forgetAllBut(ctx context.Context, spare string) error {
 
 // Unpack brings a run that this clone has taken into it, and carries out any decision that it holds.
 func (t *Remote) Unpack(ctx context.Context, v *Verified) (machine.Report, error) {
-	return t.unpack(ctx, v, true, func() error { return nil })
+	u := &unpacker{Remote: t, Verified: v, overrule: true}
+	return u.unpack(ctx, func() error { return nil })
 }
 
 // Save pushes a run that this clone has taken, with what it has landed, and releases it.
@@ -144,7 +145,7 @@ func (t *Remote) save(ctx context.Context, was *Parcel, l Label) error {
 			return err
 		}
 	}
-	if err := t.swap(ctx, l.Run, was.Commit, p.Commit, landed...); err != nil {
+	if err := t.send(ctx, was, p, landed...); err != nil {
 		return err
 	}
 	if i := slices.IndexFunc(landed, func(u git.Update) bool { return u.Ref == git.Records }); i >= 0 {

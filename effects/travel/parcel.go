@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 
@@ -191,8 +192,9 @@ func storeJSON[T any](ctx context.Context, repo *git.Repo, value T) (git.Object,
 	return git.Object{Kind: "blob", ID: id}, err
 }
 
-// A clone remembers two parcels of each run.
+// A clone remembers some parcels of each run.
 const (
+	sent = "sent" // one that it has begun to push, until it knows what came of that
 	held = "held" // the last that it pushed, and so its lease
 	laid = "laid" // the last whose files its checkout had
 
@@ -208,11 +210,46 @@ func (t *Remote) recall(ctx context.Context, run, which string) (*Parcel, error)
 }
 
 func (t *Remote) remember(ctx context.Context, p *Parcel, which ...string) error {
-	ids := map[string]string{}
+	ids := map[string]string{sent: ""}
 	for _, name := range which {
 		ids[name] = p.Commit
 	}
 	return t.git.SetRefs(context.WithoutCancel(ctx), git.RunRef(p.Run, memory, ""), ids)
+}
+
+// send replaces was by a parcel that is to be this clone's lease. The caller then remembers it as held.
+func (t *Remote) send(ctx context.Context, was, p *Parcel, more ...git.Update) error {
+	if err := t.remember(ctx, p, sent); err != nil {
+		return err
+	}
+	err := t.swap(ctx, p.Run, was.commit(), p.Commit, more...)
+	if _, is := errors.AsType[unsure](err); err != nil && !is {
+		t.remember(ctx, p) // one that stays is only looked for in vain
+	}
+	return err
+}
+
+// lease gives the parcel that this clone last pushed. That may be one whose arrival it was killed too soon to note.
+func (t *Remote) lease(ctx context.Context, run string) (*Parcel, error) {
+	p, err := t.recall(ctx, run, sent)
+	if err != nil {
+		return nil, err
+	} else if p == nil {
+		return t.recall(ctx, run, held)
+	}
+	now, err := t.Find(ctx, run)
+	arrived := false
+	if now != nil {
+		arrived, err = t.git.Holds(ctx, now.Commit, p.Commit)
+	}
+	if err != nil {
+		return nil, err
+	} else if !arrived {
+		return t.recall(ctx, run, held)
+	} else if p.Holder == "" { // only a push releases, and that takes the checkout's files
+		return p, t.remember(ctx, p, held, laid)
+	}
+	return p, t.remember(ctx, p, held)
 }
 
 // Held gives the parcel that a store last pushed for a run, or nil. It uses no network.

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/machine/machine/effects/internal/atomicfile"
 	"github.com/machine/machine/effects/internal/git"
 	"github.com/machine/machine/effects/internal/proc"
 	"github.com/machine/machine/machine"
@@ -24,6 +26,7 @@ type unpacker struct {
 	*Remote
 	*Verified
 	overrule bool // a copy here that has gone another way may be set aside
+	resumed  bool // an earlier pull took the run, and was cut short
 	move     *machine.Input
 	work     spec.Change // as it will be here
 	top      string      // of its checkout here, or ""
@@ -31,10 +34,10 @@ type unpacker struct {
 	notes    []string
 }
 
-// unpack makes v a run of this store, and carries out any decision that it holds.
+// unpack makes the run one of this store, and carries out any decision that it holds.
 // It calls take once nothing is known to be in the way, before it changes anything.
-func (t *Remote) unpack(ctx context.Context, v *Verified, overrule bool, take func() error) (machine.Report, error) {
-	u := &unpacker{Remote: t, Verified: v, overrule: overrule}
+func (u *unpacker) unpack(ctx context.Context, take func() error) (machine.Report, error) {
+	v := u.Verified
 	if err := u.place(); err != nil {
 		return machine.Report{}, err
 	}
@@ -54,7 +57,7 @@ func (t *Remote) unpack(ctx context.Context, v *Verified, overrule bool, take fu
 			arrival.Decision, dropped = nil, errorf(machine.Refused, "", "the %s that came with run %s is dropped: %v", v.Decision.Kind, v.Run, err)
 		}
 	}
-	report, err := t.Runtime.Receive(ctx, arrival)
+	report, err := u.Runtime.Receive(ctx, arrival)
 	report.Says = append(u.notes, report.Says...)
 	return report, cmp.Or(err, dropped)
 }
@@ -136,7 +139,7 @@ func (u *unpacker) prepare(ctx context.Context, take func() error) error {
 	if err == nil {
 		err = u.remember(ctx, u.Parcel, laid)
 	}
-	if err == nil && bare && u.work.Setup != "" && u.Phase != machine.Final {
+	if err == nil && (bare || u.resumed) && u.work.Setup != "" && u.Phase != machine.Final {
 		err = u.setUp(ctx)
 	}
 	return err
@@ -151,16 +154,25 @@ func (u *unpacker) compareJournals() ([]json.RawMessage, error) {
 		return nil, err
 	}
 	theirs := u.record.Entries
-	same := func(i int) bool { return i < len(theirs) && string(own[i]) == string(theirs[i]) }
+	same := func(i int) bool { return i < min(len(own), len(theirs)) && string(own[i]) == string(theirs[i]) }
 	switch u.known = true; {
 	case !same(0):
 		return nil, errorf(machine.Refused, "end it and `machine prune "+u.Run+"`, or pull in another clone", "this clone has another run %s of its own", u.Run)
-	case same(len(own) - 1):
+	case same(len(own) - 1), u.resumed && same(len(theirs)-1) && u.addsOnArrival(own[len(theirs):]):
 		return nil, nil
 	case !u.overrule:
 		return nil, errorf(machine.Refused, "`machine pull "+u.Run+" --take` sets them aside", "run %s has taken steps here that the one on %s has not", u.Run, u.Name)
 	}
 	return own, nil
+}
+
+// addsOnArrival reports whether some entries are only those that unpacking the run adds, and so will add again.
+func (u *unpacker) addsOnArrival(entries []json.RawMessage) bool {
+	return !slices.ContainsFunc(entries, func(raw json.RawMessage) bool {
+		var e machine.Entry
+		json.Unmarshal(raw, &e) // one that cannot be read is of neither kind
+		return e.Input.Kind != machine.Relocate && (u.Decision == nil || !reflect.DeepEqual(e.Input.Signature, u.Decision.Signature))
+	})
 }
 
 func (u *unpacker) keepJournal(journal []json.RawMessage) error {
@@ -169,11 +181,8 @@ func (u *unpacker) keepJournal(journal []json.RawMessage) error {
 		return err
 	}
 	file := filepath.Join(u.Runtime.RunDir(u.Run), "leftovers", fmt.Sprintf("journal-%.12s.json", machine.HashEntry(journal[len(journal)-1])))
-	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
-		return err
-	}
 	u.note("the journal that it had here is saved as %s", file)
-	return os.WriteFile(file, text, 0o666)
+	return atomicfile.Change{ID: "journal"}.Replace(file, text) // it is about to be the only copy
 }
 
 // onRemote gives the remote's name for a branch that work builds on, or "" if that is of another remote.
