@@ -1,12 +1,11 @@
 package app
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/machine/machine/cmd/internal/view"
+	"github.com/machine/machine/cmd/internal/wholefile"
 	"github.com/machine/machine/machine"
 	"github.com/machine/machine/spec"
 
@@ -60,7 +59,7 @@ func (a App) create(dir string, files []spec.File, next string) (*view.Files, er
 		out.Files = append(out.Files, a.relative(path))
 	}
 	for i, f := range files {
-		if err := a.writeNew(filepath.Join(dir, f.Name), f.Text); err != nil {
+		if err := wholefile.Put(filepath.Join(dir, f.Name), []byte(f.Text)); err != nil {
 			for _, written := range files[:i] {
 				os.Remove(filepath.Join(dir, written.Name))
 			}
@@ -72,21 +71,4 @@ func (a App) create(dir string, files []spec.File, next string) (*view.Files, er
 
 func (a App) taken(path string) error {
 	return &machine.Error{Code: machine.Invalid, Message: a.relative(path) + " already exists, so nothing was written", Hint: "move it away to get a fresh copy"}
-}
-
-func (a App) writeNew(path, text string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if errors.Is(err, fs.ErrExist) {
-		return a.taken(path)
-	} else if err != nil {
-		return err
-	}
-	_, err = f.WriteString(text)
-	if err = errors.Join(err, f.Close()); err != nil {
-		os.Remove(path)
-	}
-	return err
 }

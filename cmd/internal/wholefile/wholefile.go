@@ -9,6 +9,9 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
 )
 
 // Write puts at path what fill writes, unless that fails. A link is followed, and permissions are kept.
@@ -27,12 +30,13 @@ func Write(path string, fill func(io.Writer) error) error {
 		mode = old.Mode().Perm()
 	}
 	path = target(path)
-	staged := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
+	sweep(path)
+	staged := fmt.Sprint(path, stagedMark, os.Getpid())
 	f, err := os.OpenFile(staged, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
 	if err != nil {
 		return err
 	}
-	if err = cmp.Or(fill(f), f.Close()); err == nil && missing == nil {
+	if err = cmp.Or(fill(f), f.Sync(), f.Close()); err == nil && missing == nil {
 		err = os.Chmod(staged, mode) // the umask may have narrowed it
 	}
 	if err == nil {
@@ -42,6 +46,21 @@ func Write(path string, fill func(io.Writer) error) error {
 		os.Remove(staged)
 	}
 	return err
+}
+
+// stagedMark and a process id follow the name of a file that is being written.
+const stagedMark = ".machine-tmp-"
+
+// sweep removes what killed writers of path have left beside it.
+func sweep(path string) {
+	dir, name := filepath.Split(path)
+	entries, _ := os.ReadDir(dir + ".") // what cannot be seen stays
+	for _, e := range entries {
+		rest, staged := strings.CutPrefix(e.Name(), name+stagedMark)
+		if pid, err := strconv.Atoi(rest); staged && err == nil && syscall.Kill(pid, 0) == syscall.ESRCH {
+			os.Remove(dir + e.Name())
+		}
+	}
 }
 
 // Pass is [Write] for a stream. What fill writes waits in a temporary file until it is whole.
