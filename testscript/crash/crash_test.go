@@ -2,9 +2,11 @@
 package crash
 
 import (
+	_ "embed"
 	"flag"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,26 +17,38 @@ import (
 	"github.com/machine/machine/testscript/internal/program"
 )
 
-var soak = flag.Int("soak", 0, "also tell each story this many times with kills at random moments")
+var soak = flag.Int("soak", 0, "tell the longer stories too, kill all of them round git's writes, and then this many times at random moments")
+
+//go:embed props.txtar
+var props []byte
 
 func TestCrashes(t *testing.T) {
 	built := program.Build(t, "../..", "crash")
-	for _, s := range stories {
+	all := stories
+	if *soak > 0 {
+		all = slices.Concat(stories, longer)
+	}
+	for _, s := range all {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
 			calm, _ := s.tell(t, built)
-			compare := func(env string) {
-				got, kills := s.tell(t, built, env)
+			compare := func(env ...string) int {
+				got, kills := s.tell(t, built, env...)
 				t.Logf("%d kills", kills)
-				if kills == 0 {
-					t.Error("nothing was killed")
-				}
 				if d := diff.Diff("undisturbed", outcome(t, calm), "killed", outcome(t, got)); d != nil {
 					t.Fatalf("%s", d)
 				}
 				t.Run("replay", func(t *testing.T) { replayAll(t, got) })
+				return kills
 			}
-			compare("MACHINE_CRASH=" + t.TempDir())
+			points := []string{"MACHINE_CRASH=" + t.TempDir()}
+			// Outside an effect, git's writes are the only moments that there are to kill at.
+			if *soak > 0 || strings.HasPrefix(s.fixture, "travel/") {
+				points = append(points, "KILL_AT_GIT=1")
+			}
+			if compare(points...) == 0 {
+				t.Error("nothing was killed")
+			}
 			for range *soak {
 				compare("SOAK=1")
 			}
@@ -59,6 +73,7 @@ func (s story) tell(t *testing.T, program string, env ...string) (dir string, ki
 	// The operator answers again whenever a kill has swallowed a yes.
 	archive.Comment = []byte("operator -answer $ANSWERS sh -ex $WORK/story\ncd $WORK\nexec machine describe $OUT\n")
 	archive.Files = append(archive.Files, txtar.File{Name: "story", Data: []byte(s.script)})
+	archive.Files = append(archive.Files, txtar.Parse(props).Files...)
 	dir, tally := t.TempDir(), t.TempDir()
 	file := filepath.Join(dir, "story.txtar")
 	if err := os.WriteFile(file, txtar.Format(archive), 0o666); err != nil {

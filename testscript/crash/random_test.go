@@ -13,9 +13,10 @@ import (
 	"github.com/machine/machine/spec/data"
 )
 
-// A recording is a real run.
+// A recording is a real run, from where it took its present spec.
 type recording struct {
 	spec     *spec.Spec
+	origin   machine.Snapshot
 	snapshot machine.Snapshot
 	inputs   []machine.Input
 }
@@ -32,14 +33,22 @@ func recordings(t *testing.T, state string) (all []recording) {
 	}
 	for _, report := range reports {
 		rec := recording{snapshot: report.Snapshot}
-		if rec.spec, err = r.Pinned(report.Spec); err != nil {
-			t.Fatal(err)
-		}
 		entries, err := r.Entries(report.Run)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, e := range entries {
+			if e.Spec != "" {
+				for _, in := range rec.inputs {
+					if rec.origin, _, err = machine.Step(rec.spec, rec.origin, in); err != nil {
+						t.Fatal(err)
+					}
+				}
+				rec.inputs = nil
+				if rec.spec, err = r.Pinned(e.Spec); err != nil {
+					t.Fatal(err)
+				}
+			}
 			rec.inputs = append(rec.inputs, e.Input)
 		}
 		all = append(all, rec)
@@ -77,7 +86,7 @@ func replay(t *testing.T, sp *spec.Spec, from machine.Snapshot, inputs []machine
 
 func replayAll(t *testing.T, state string) {
 	for _, rec := range recordings(t, state) {
-		replay(t, rec.spec, machine.Snapshot{}, rec.inputs, rec.snapshot)
+		replay(t, rec.spec, rec.origin, rec.inputs, rec.snapshot)
 	}
 }
 
@@ -86,7 +95,7 @@ func replayAll(t *testing.T, state string) {
 func sendRandomEvents(t *testing.T, state string) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, rec := range recordings(t, state) {
-		trail := replay(t, rec.spec, machine.Snapshot{}, rec.inputs, rec.snapshot)
+		trail := replay(t, rec.spec, rec.origin, rec.inputs, rec.snapshot)
 		m := monkey{Rand: random, rec: rec, results: map[string][]json.RawMessage{}}
 		for i, in := range rec.inputs[1:] {
 			if in.Kind == machine.Result {

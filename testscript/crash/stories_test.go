@@ -1,6 +1,6 @@
 package crash
 
-// A story is the main path of a built-in, in shell, on a fixture of the scenarios.
+// A story is the main path of a built-in or of a command, in shell, on a fixture of the scenarios.
 type story struct{ name, fixture, script string }
 
 var stories = []story{
@@ -98,4 +98,97 @@ var stories = []story{
 		plans docs/plans/a.md docs/plans/b.md
 		machine start auto --id batch
 		finish a-2026-01-02`},
+	{"handed over", "travel/_team.txtar", `
+		mkdir .machine; cp ../note.cue .machine; team
+		note n
+		echo begun >../repo.worktrees/n/draft
+		machine push n
+		cy machine pull n
+		(cd ../cy.worktrees/n; test -d deps; git add draft; git commit -qm Draft; echo done >>draft; echo new >more)
+		cy calm step n written
+		cy calm push n
+		machine pull n
+		calm approve n
+		remains`},
+	{"kept up", "task/_project.txtar", `
+		mkdir .machine; cp ../note.cue .machine
+		note n
+		echo 'doc: "Changed."' >>.machine/note.cue
+		machine migrate n
+		cd ..; mv repo moved; cd moved; machine step n
+		cd ..; mv moved repo; cd repo; machine step n
+		machine drive n --worker 'machine step n written'
+		note m
+		calm step m written; calm approve m
+		machine prune --days 0
+		remains`},
+}
+
+// Only a soak tells these.
+var longer = []story{
+	{"task signed elsewhere", "travel/_team.txtar", `
+		(cd ..; approver cy >approvers); team "$(cat ../approvers)"
+		begin T1
+		machine push T1
+		cy machine pull T1
+		cy finish T1
+		cy machine push T1
+		machine pull T1
+		machine push T1
+		cy calm approve T1 --remote --key ../cy.key
+		machine pull T1
+		machine push T1
+		cy machine prune --remote --days 0
+		test "$(sh src/double.sh 3)" = 6
+		remains`},
+	{"handed over in place", "travel/_team.txtar", `
+		mkdir .machine; cp ../note.cue .machine; team
+		mkdir deps; calm start note --id n dir="$PWD"
+		echo begun >draft; rm run.sh
+		machine push n
+		cy machine pull n
+		(cd ../cy; git add draft; git commit -qm Draft; echo done >>draft; echo new >more)
+		cy machine push n
+		machine pull n
+		remains`},
+	{"seized", "travel/_team.txtar", `
+		mkdir .machine; cp ../note.cue .machine; team
+		note n; note m
+		calm push n; calm pull n
+		echo mine >../repo.worktrees/n/draft; calm step n written
+		cy machine pull n --take
+		echo theirs >../cy.worktrees/n/draft
+		cy machine push n
+		machine pull n --take
+		git show "$(git for-each-ref --format='%(refname)' refs/machine/n/discarded):draft" | grep mine
+		ls .git/machine/runs/n/leftovers/journal-*
+		calm push m; machine prune m || ! calm status m
+		calm start note --id m dir="$PWD"; calm step m written
+		remains`},
+	{"task copied", "task/_project.txtar", `
+		begin T1 docs surface=docs
+		echo more >>../repo.worktrees/T1/docs/guide.txt
+		cp -R ../repo ../repo2; cd ../repo2
+		machine step T1
+		machine step T1 done
+		machine approve T1
+		grep more docs/guide.txt`},
+	{"tasks queued and driven", "task/_project.txtar", `
+		for id in T1 T2; do
+			begin $id docs surface=docs
+			machine drive $id --worker 'echo more >docs/$MACHINE_RUN; machine step $MACHINE_RUN done'
+		done
+		machine approve T1
+		machine approve T2
+		cat docs/T1 docs/T2
+		begin T3 docs
+		machine prune --days 0 --saved
+		remains`},
+	{"set up", "harness/_project.txtar", `
+		printf 'test:\n\ttrue\n' >Makefile; mkdir .claude; echo '{"hooks": {}}' >.claude/settings.json
+		git add -A; git commit -qm 'Add tests'
+		machine init --harness claude,codex --skills note,task --require --mcp
+		machine init --harness codex --remove
+		mkdir -p ../repo.worktrees # a kill may have spared the policy its trial
+		prepare`},
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"testing"
 	"time"
@@ -31,22 +32,33 @@ func TestMain(m *testing.M) {
 	}
 }
 
-// supervise does what a user would: gives the command again if it left no trace, and else resumes the run.
+// supervise does what a user would: resumes the run if the command has moved it, and else gives the command again.
 func supervise(args []string) error {
+	points, err := os.MkdirTemp("", "points")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(points)
 	before, err := positions()
 	for err == nil {
-		err = attempt(args)
-		if exit, ok := errors.AsType[*exec.ExitError](err); !ok || exit.Sys().(syscall.WaitStatus).Signal() != syscall.SIGKILL {
-			break
-		}
-		if _, err := os.MkdirTemp(os.Getenv("KILLS"), ""); err != nil {
-			return err
-		}
+		failure := attempt(args, points)
 		var now map[string]machine.Report
-		now, err = positions()
+		if exit, ok := errors.AsType[*exec.ExitError](failure); ok && exit.Sys().(syscall.WaitStatus).Signal() == syscall.SIGKILL {
+			if _, err = os.MkdirTemp(os.Getenv("KILLS"), ""); err == nil {
+				now, err = positions()
+			}
+		} else if failure != nil || args[0] != "pull" {
+			return failure
+		} else if now, err = positions(); now[args[1]].Phase != machine.Interrupted {
+			return err
+		} else { // by a kill while an earlier pull carried out a decision
+			args = []string{"step", args[1]}
+			continue
+		}
+		sends := slices.Contains([]string{"step", "approve", "reject", "migrate"}, args[0])
 		for id, r := range now {
 			old, existed := before[id]
-			if args[0] == "start" && !existed && r.Parent == "" || args[0] != "start" && id == args[1] && r.Seq > old.Seq {
+			if args[0] == "start" && !existed && r.Parent == "" || sends && id == args[1] && r.Seq > old.Seq {
 				if r.Phase == machine.Awaiting && r.View.Await.Pause { // the command had ended, and another would look again
 					return err
 				}
@@ -58,14 +70,19 @@ func supervise(args []string) error {
 	return err
 }
 
-func attempt(args []string) error {
+// attempt runs the program once. The folder points notes at which of git's writes the command has been killed.
+func attempt(args []string, points string) error {
 	cmd := exec.Command(os.Getenv("PROGRAM"), args...)
+	if os.Getenv("KILL_AT_GIT") != "" {
+		const line = `export REAL_GIT="${REAL_GIT-$(command -v git)}" PATH="$WORK/killer:$PATH" POINTS="$0" VICTIM=$$; exec "$PROGRAM" "$@"`
+		cmd = exec.Command("sh", append([]string{"-c", line, points}, args...)...)
+	}
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	if err := cmd.Start(); err != nil {
 		return err
 	}
 	if os.Getenv("SOAK") != "" && rand.N(10) > 0 {
-		delay := rand.N(20 * time.Millisecond << rand.N(5))
+		delay := rand.N(20 * time.Millisecond << rand.N(6))
 		defer time.AfterFunc(delay, func() { cmd.Process.Kill() }).Stop()
 	}
 	return cmd.Wait()
