@@ -32,6 +32,7 @@ type point struct {
 }
 
 func (t *tap) line(text string) {
+	text = strings.TrimRight(text, " \t")
 	trimmed := strings.TrimLeft(text, " \t")
 	indent := len(text) - len(trimmed)
 	if t.yaml != "" && strings.HasPrefix(text, strings.TrimSuffix(t.yaml, "...")) {
