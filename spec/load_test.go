@@ -110,6 +110,7 @@ func TestLoadAsSaved(t *testing.T) {
 	for name, files := range map[string]map[string]string{
 		"clean":   {"door.cue": door},
 		"windows": {"door.cue": "\ufeff" + strings.ReplaceAll(door, "\n", "\r\n")},
+		"lone cr": {"door.cue": strings.ReplaceAll("// A door.\n"+door, "\n", "\r")},
 		"utf-16":  {"door.cue": utf16},
 		"package": {"door.cue": "package doors\n" + door},
 		"folder":  {"door/a.cue": head, "door/b.cue": "package x\nstates: closed" + tail, "door/.#a.cue": "junk"},

@@ -152,7 +152,8 @@ func (s *Source) read(fsys fs.FS, names []string, prefix string, like File) erro
 		if err != nil {
 			return fault.New("", "", "cannot read the spec %s: %v", like.Name, err)
 		}
-		like.Text = strings.ReplaceAll(string(text), "\r\n", "\n")
+		// To CUE a lone CR ends no line, so a first comment would swallow the file.
+		like.Text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(string(text))
 		s.Files = append(s.Files, like)
 	}
 	return nil
