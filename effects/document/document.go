@@ -31,8 +31,9 @@ func Legible(b []byte) string {
 	return unixLines(b)
 }
 
+// unixLines also takes CR CR LF, which Windows makes of a CRLF that is written as text.
 func unixLines(b []byte) string {
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(b))
+	return strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(string(b))
 }
 
 // Record reads one `key: value` record as a JSON object in the same order, with every scalar a string.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -89,14 +90,24 @@ func listedEntries(value any) (entries []string) {
 	return entries
 }
 
+// bolded is what a formatter of Markdown makes of a name such as __init__.
+var bolded = regexp.MustCompile(`\*\*(\w+)\*\*`)
+
 func listedFile(name string) (string, error) {
+	name = bolded.ReplaceAllString(name, "__${1}__")
 	if strings.Contains(name, "*") || strings.HasSuffix(name, "/") || path.Clean(name) == "." {
 		return "", errors.New("is not one file: name each")
 	}
 	return listedPath(name)
 }
 
+// italic is what it makes of two stars, as in a/*/b/*.py. That would match nothing, and so forbid nothing.
+var italic = regexp.MustCompile(`\b_\b.*\b_\b`)
+
 func listedGlob(name string) (string, error) {
+	if italic.MatchString(name) {
+		return "", errors.New("seems to have had each * turned into _ by a formatter: write it again, in backticks")
+	}
 	pattern, err := listedPath(name)
 	if err == nil && !doublestar.ValidatePattern(pattern) {
 		err = errors.New("is not a valid glob")

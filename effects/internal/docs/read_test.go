@@ -45,6 +45,8 @@ func TestDocMarkdown(t *testing.T) {
 		"fenced":    {"file: sum", "```\nfile: sum", "./sum\n", "./sum\n```\n"},
 		"value":     {"command: go test ./sum", "command:\n```sh\ngo test ./sum\n```"},
 		"indented":  {"- sum", "    - sum", "sum/add.go", "**sum/add.go**"},
+		"cr twice":  {"\n", "\r\r\n"},
+		"prettier":  {"read:\n  - file: map.md\n# not a heading\nforbidden:\n  - vendor", "\nread:\n\n- file: map.md\n  forbidden:\n- vendor", "  - **/", "- **/", "## Steps\n", "\n## Steps\n\n"},
 		"rule":      {"./sum\n", "./sum\n---\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -65,6 +67,13 @@ func TestDocMarkdown(t *testing.T) {
 	}
 }
 
+func TestFieldsAfterAListThatPrettierHasFolded(t *testing.T) {
+	f := effecttest.New(t, Handlers(), nil)
+	f.Gives("doc.markdown", `{"text":"## A\n\nfiles:\n\n- a\n- b\n  command: x\n  assert: y"}`, `"fields":{"files":["a","b"],"command":"x","assert":"y"}`)
+	f.Gives("doc.markdown", `{"text":"## A\n\nread:\n\n- file: a\n  why: b"}`, `"fields":{"read":[{"file":"a","why":"b"}]}`)
+	f.Gives("doc.markdown", `{"text":"## A\nread:\n- file: a\n  why:\n- file: b"}`, `{"file":"b"}]}`, `"fields":{"read":[{"file":"a","why":`)
+}
+
 func TestDocProblems(t *testing.T) {
 	f := effecttest.New(t, Handlers(), map[string]string{"open.md": "---\nid: 1\n", "twice.md": "---\nid: 1\nid: 2\n---\n", "list.yml": "- a"})
 	f.Gives("doc.markdown", `{"path":"no.md","sections":["a"]}`, `"exists":false,"problem":"no.md: no such file`, `"items":[]`)
@@ -72,6 +81,8 @@ func TestDocProblems(t *testing.T) {
 	f.Gives("doc.markdown", `{"path":"twice.md"}`, `"ok":false`, `line 3: key \"id\" is repeated`)
 	f.Gives("doc.markdown", `{"text":"## A\nk: 1\nj: 2\n## B\n## a\nk: 3"}`, `"fields":{"j":"2"},"problem":"line 6: key \"k\" is repeated"`)
 	f.Gives("doc.yaml", `{"text":"a:\n\tb: 1"}`, `line 2 is indented with a tab`)
+	f.Gives("doc.yaml", `{"text":"{\n// why\n\"a\": 1}"}`, `line 2 starts with //`)
+	f.Gives("doc.yaml", `{"text":"{\u00a0\n\"a\": 1}"}`, `line 1 has a no-break space`)
 	f.Gives("doc.yaml", `{"text":"a:\u00a01\nb: 2"}`, `line 1 has a no-break space`)
 	f.Gives("doc.yaml", `{"path":"list.yml"}`, `list.yml: want a mapping`, `"value":{}`)
 	f.Gives("doc.records", `{"text":"a: 1\n  b: 2"}`, `"problem":"text: line 2:`, `"blocks":[]`)

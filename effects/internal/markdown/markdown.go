@@ -183,7 +183,7 @@ func (d *Document) Section(name string) Section {
 	}
 	s.Text = strings.Trim(all.String(), "\n")
 	var err error
-	if s.Fields, err = record.Fields(own.String(), firstLine); err != nil {
+	if s.Fields, err = record.Fields(unfold(own.String()), firstLine); err != nil {
 		s.Problem = err.Error()
 	}
 	return s

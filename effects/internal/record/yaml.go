@@ -53,8 +53,10 @@ func explain(err error, text string) error {
 	for i, line := range strings.Split(text, "\n") {
 		if strings.HasPrefix(strings.TrimLeft(line, " "), "\t") {
 			return fmt.Errorf("%w; line %d is indented with a tab, where YAML needs spaces", err, i+1)
-		} else if strings.Contains(line, ":\u00a0") || strings.HasPrefix(strings.TrimLeft(line, " -"), "\u00a0") {
+		} else if strings.Contains(line, ":\u00a0") || strings.HasPrefix(strings.TrimLeft(line, " -"), "\u00a0") || strings.HasSuffix(line, "\u00a0") {
 			return fmt.Errorf("%w; line %d has a no-break space, where YAML needs a plain one", err, i+1)
+		} else if strings.HasPrefix(strings.TrimSpace(line), "// ") {
+			return fmt.Errorf("%w; line %d starts with //, which is no comment in JSON or YAML", err, i+1)
 		}
 	}
 	return err
