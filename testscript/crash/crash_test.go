@@ -31,9 +31,10 @@ func TestCrashes(t *testing.T) {
 	for _, s := range all {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
-			calm, _ := s.tell(t, built)
+			shared := "SHARED=" + t.TempDir() // for what must be the same in every telling, such as a key
+			calm, _ := s.tell(t, built, shared)
 			compare := func(env ...string) int {
-				got, kills := s.tell(t, built, env...)
+				got, kills := s.tell(t, built, append(env, shared)...)
 				t.Logf("%d kills", kills)
 				if d := diff.Diff("undisturbed", outcome(t, calm), "killed", outcome(t, got)); d != nil {
 					t.Fatalf("%s", d)

@@ -127,7 +127,8 @@ var stories = []story{
 // Only a soak tells these.
 var longer = []story{
 	{"task signed elsewhere", "travel/_team.txtar", `
-		(cd ..; approver cy >approvers); team "$(cat ../approvers)"
+		test -e "$SHARED/cy.key" || WORK=$SHARED approver cy >"$SHARED/policy"
+		team "$(cat "$SHARED/policy")"
 		begin T1
 		machine push T1
 		cy machine pull T1
@@ -135,7 +136,7 @@ var longer = []story{
 		cy machine push T1
 		machine pull T1
 		machine push T1
-		cy calm approve T1 --remote --key ../cy.key
+		cy calm approve T1 --remote --key "$SHARED/cy.key"
 		machine pull T1
 		machine push T1
 		cy machine prune --remote --days 0
@@ -176,11 +177,11 @@ var longer = []story{
 	{"tasks queued and driven", "task/_project.txtar", `
 		for id in T1 T2; do
 			begin $id docs surface=docs
-			machine drive $id --worker 'echo more >docs/$MACHINE_RUN; machine step $MACHINE_RUN done'
+			machine drive $id --worker 'echo more >docs/$MACHINE_RUN.md; machine step $MACHINE_RUN done'
 		done
 		machine approve T1
 		machine approve T2
-		cat docs/T1 docs/T2
+		cat docs/T1.md docs/T2.md
 		begin T3 docs
 		machine prune --days 0 --saved
 		remains`},
