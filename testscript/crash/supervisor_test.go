@@ -81,7 +81,8 @@ func attempt(args []string, points string) error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	if os.Getenv("SOAK") != "" && rand.N(10) > 0 {
+	// A story reads what status prints, and would get it twice.
+	if os.Getenv("SOAK") != "" && args[0] != "status" && rand.N(10) > 0 {
 		delay := rand.N(20 * time.Millisecond << rand.N(6))
 		defer time.AfterFunc(delay, func() { cmd.Process.Kill() }).Stop()
 	}
