@@ -94,11 +94,11 @@ func (a *advance) proceed(ctx context.Context) error {
 			if err := a.checkpoint(ctx, ran); err != nil {
 				return fmt.Errorf("effect %s has not run: %w", ran.Name, err)
 			}
-			crashPoint("before effect", a.last.Effect.Key)
-			in = a.perform(ctx, a.last.Effect)
-			crashPoint("after effect", a.last.Effect.Key)
+			crashPoint("before effect", ran.Key)
+			in = a.perform(ctx, ran)
+			crashPoint("after effect", ran.Key)
 			if ctx.Err() != nil && in.Error != "" {
-				return fmt.Errorf("interrupted during effect %s", a.last.Effect.Name)
+				return fmt.Errorf("interrupted during effect %s", ran.Name)
 			}
 		case a.Phase == Awaiting && a.last.Stop == "":
 			out, waitingFor, err := a.coordinator().Await(a.Snapshot, true)

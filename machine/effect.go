@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/machine/machine/machine/internal/coord"
+	"github.com/machine/machine/machine/internal/repo"
 )
 
 // A Handler carries out one kind of effect.
@@ -58,12 +58,7 @@ func (r Request) Runtime() *Runtime {
 }
 
 // Path resolves p against the folder where the run was started.
-func (r Request) Path(p string) string {
-	if filepath.IsAbs(p) {
-		return filepath.Clean(p)
-	}
-	return filepath.Join(r.Dir, p)
-}
+func (r Request) Path(p string) string { return repo.Resolve(r.Dir, p) }
 
 // Func makes a Handler of a function with typed arguments and result.
 func Func[With, Out any](f func(context.Context, Request, With) (Out, error)) Handler {

@@ -37,3 +37,11 @@ func CheckID(id string) error { return core.CheckID(id) }
 
 // CodeOf classifies any error of this module.
 func CodeOf(err error) Code { return core.CodeOf(err) }
+
+// Errorf makes an [Error].
+func Errorf(code Code, hint, format string, args ...any) error {
+	return core.Errorf(code, hint, format, args...)
+}
+
+// Within reports whether path is dir or lies under it. Both are clean.
+func Within(dir, path string) bool { return core.Within(dir, path) }

@@ -120,7 +120,7 @@ func values(c *console, command string, v *kong.Value, args []string) (words []s
 		}
 	default:
 		run, _ := c.Status(args[0])
-		for _, offer := range cmp.Or(run, &view.Run{}).Offers() {
+		for _, offer := range cmp.Or(run, &view.Run{}).Snapshot().Offers {
 			decision := run.Phase == machine.AtGate && (offer.Event == "approve" || offer.Event == "reject")
 			switch {
 			case v.Name == "event" && !decision:

@@ -43,10 +43,9 @@ func mayRead(address, name string) bool {
 	if stem == address && !strings.Contains(address, "/") {
 		stem = path.Join(spec.Folder, address)
 	}
-	within := func(name, folder string) bool { return strings.HasPrefix(name+"/", folder+"/") }
-	return within(stem, name) || name == stem+".cue" || path.Dir(name) == stem && path.Ext(name) == ".cue" ||
+	return machine.Within(name, stem) || name == stem+".cue" || path.Dir(name) == stem && path.Ext(name) == ".cue" ||
 		// The copies of packages that eject makes.
-		within(name, path.Join(stem, "cue.mod")) || strings.HasSuffix(address, ".cue") && within(name, path.Join(path.Dir(stem), "cue.mod"))
+		machine.Within(path.Join(stem, "cue.mod"), name) || strings.HasSuffix(address, ".cue") && machine.Within(path.Join(path.Dir(stem), "cue.mod"), name)
 }
 
 // A holding says where a pinned spec is trusted. The zero holding is nowhere.

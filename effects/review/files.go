@@ -59,7 +59,7 @@ func Compare(ctx context.Context, change spec.Change, sinceReview bool) (*Compar
 	}
 	tests := git.Paths{Globs: change.Tests.Globs, Except: change.Tests.Except}
 	for _, more := range change.Tests.Any {
-		tests.Any = append(tests.Any, git.Paths{Globs: more.Globs, Except: more.Except})
+		tests.Any = append(tests.Any, git.Part{Globs: more.Globs, Except: more.Except})
 	}
 	for _, p := range c.pairs {
 		f := File{Path: p.Path, Status: "modified", Mode: describeMode(p), Content: p.Mode + " " + p.ID, Added: p.Added, Removed: p.Removed,

@@ -32,9 +32,9 @@ func (u *unpacker) planCheckout(ctx context.Context, diverged bool) (layer, erro
 	repo, err := git.Open(ctx, u.top, nil)
 	inPlace := u.top == u.git.Root
 	if err != nil || repo.Root != u.top || repo.Common() != u.git.Common() || !inPlace && !u.known && !u.resumed && last.Dir == "" && !u.onBranch(ctx, repo) {
-		return nil, errorf(machine.Refused, "move it away", "%s is in the way of the worktree of run %s", u.top, u.Run)
+		return nil, machine.Errorf(machine.Refused, "move it away", "%s is in the way of the worktree of run %s", u.top, u.Run)
 	} else if op := repo.Busy(); op != "" {
-		return nil, errorf(machine.Refused, "finish it, or drop it", "a %s is under way in %s", op, u.top)
+		return nil, machine.Errorf(machine.Refused, "finish it, or drop it", "a %s is under way in %s", op, u.top)
 	}
 	now, err := repo.Fingerprint(ctx, git.View{Ignore: ignored(u.work)})
 	if err != nil {
@@ -50,7 +50,7 @@ func (u *unpacker) planCheckout(ctx context.Context, diverged bool) (layer, erro
 	edited := !now.Clean && now.Tree != last.Tree && now.Tree != want.Tree
 	if edited && inPlace {
 		paths, _ := repo.Uncommitted(ctx) // they only help the message
-		return nil, errorf(machine.Refused, "commit or stash them, or pull in another clone",
+		return nil, machine.Errorf(machine.Refused, "commit or stash them, or pull in another clone",
 			"run %s works in the main checkout, and that has uncommitted changes: %s", u.Run, listing.Files(paths))
 	}
 	branch, err := u.chooseBranch(ctx, last, inPlace)
@@ -128,9 +128,9 @@ func (u *unpacker) chooseBranch(ctx context.Context, last checkout, inPlace bool
 	case inPlace && (elsewhere || !follows):
 		return "", err
 	case elsewhere:
-		return "", errorf(machine.Refused, "switch that to another", "the branch %s of run %s is checked out in %s", branch, u.Run, user)
+		return "", machine.Errorf(machine.Refused, "switch that to another", "the branch %s of run %s is checked out in %s", branch, u.Run, user)
 	case !follows && !u.known && tip != published:
-		return "", errorf(machine.Refused, "rename or delete it", "this clone has a branch %s with commits that run %s lacks", branch, u.Run)
+		return "", machine.Errorf(machine.Refused, "rename or delete it", "this clone has a branch %s with commits that run %s lacks", branch, u.Run)
 	}
 	return branch, err
 }

@@ -62,7 +62,7 @@ func (t *Remote) push(ctx context.Context, run string, alsoTrust []string) (*Par
 	}
 	err = t.send(ctx, was, p)
 	if _, is := errors.AsType[unsure](err); is {
-		return nil, errorf(machine.Fault, "`machine push "+run+"` finds out, and finishes it", "%v\nrun %s may have arrived, so it takes no step here", err, run)
+		return nil, machine.Errorf(machine.Fault, "`machine push "+run+"` finds out, and finishes it", "%v\nrun %s may have arrived, so it takes no step here", err, run)
 	} else if err != nil {
 		return nil, errors.Join(err, t.Runtime.SetAway(run, report.Away))
 	}
@@ -77,16 +77,16 @@ func (t *Remote) overtaken(report machine.Report, now *Parcel, known bool) error
 	}
 	switch run := report.Run; {
 	case report.Away != "":
-		return errorf(machine.Refused, "`machine pull "+run+"` takes it back", "run %s has been pushed already, and %s", run, who)
+		return machine.Errorf(machine.Refused, "`machine pull "+run+"` takes it back", "run %s has been pushed already, and %s", run, who)
 	case !known:
-		return errorf(machine.Refused, "start this one again with another --id, or `machine prune --remote "+run+"` if that one has ended", "%s has another run %s", t.Name, run)
+		return machine.Errorf(machine.Refused, "start this one again with another --id, or `machine prune --remote "+run+"` if that one has ended", "%s has another run %s", t.Name, run)
 	default:
-		return errorf(machine.Stale, "`machine pull "+run+" --take` takes theirs, and sets yours aside", "run %s was taken from this clone, and %s; nothing was pushed", run, who)
+		return machine.Errorf(machine.Stale, "`machine pull "+run+" --take` takes theirs, and sets yours aside", "run %s was taken from this clone, and %s; nothing was pushed", run, who)
 	}
 }
 
 func (t *Remote) vanished(run string) error {
-	return errorf(machine.Refused, "`machine prune "+run+"` drops a copy that was pushed, and `machine pull "+run+" --take` goes on with this one",
+	return machine.Errorf(machine.Refused, "`machine prune "+run+"` drops a copy that was pushed, and `machine pull "+run+" --take` goes on with this one",
 		"%s no longer has run %s, which has probably ended and been pruned", t.Name, run)
 }
 
@@ -124,7 +124,7 @@ func (t *Remote) Pull(ctx context.Context, run string, how Pulling) (machine.Rep
 	case p == nil && (here.Run == "" || here.Away == "" && ours == nil):
 		return machine.Report{}, t.absent(run)
 	case p == nil && !how.Take && !ours.is(here.Snapshot) && here.Away != "":
-		return machine.Report{}, errorf(machine.Refused, "`machine push "+run+"` finishes it, and `machine pull "+run+" --take` goes on here",
+		return machine.Report{}, machine.Errorf(machine.Refused, "`machine push "+run+"` finishes it, and `machine pull "+run+" --take` goes on here",
 			"%s does not have run %s, so its push was probably cut short", t.Name, run)
 	case p == nil && !how.Take:
 		return machine.Report{}, t.vanished(run)
@@ -134,7 +134,7 @@ func (t *Remote) Pull(ctx context.Context, run string, how Pulling) (machine.Rep
 		here.Says = []string{"this clone holds run " + run + " already"}
 		return here, nil
 	case p.Holder != "" && p.Commit != ours.commit() && !how.Take:
-		return machine.Report{}, errorf(machine.Refused, "ask them to `machine push "+run+"`; or seize it with --take, without what they have done since",
+		return machine.Report{}, machine.Errorf(machine.Refused, "ask them to `machine push "+run+"`; or seize it with --take, without what they have done since",
 			"%s holds run %s", p.Holder, run)
 	}
 	v, err := t.Verify(ctx, p, how.Trust)

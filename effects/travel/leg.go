@@ -48,7 +48,7 @@ func (t *Remote) Continues(ctx context.Context, p *Parcel) bool {
 // Reflect throws away all that a mirror has and the remote has not. If spare names a run, its copy and its worktree stay.
 func (t *Remote) Reflect(ctx context.Context, spare string) error {
 	if !t.IsMirror() {
-		return errorf(machine.Fault, "", "%s is no worker's clone, so it is not reset", t.git.Root)
+		return machine.Errorf(machine.Fault, "", "%s is no worker's clone, so it is not reset", t.git.Root)
 	}
 	branch, _, err := t.trust(ctx)
 	if err != nil {
@@ -195,7 +195,7 @@ func (t *Remote) landings(ctx context.Context, run string, seq int) (updates []g
 func (t *Remote) checkFetched(ctx context.Context, branch, from string) error {
 	tip, err := t.git.Commit(ctx, t.git.Tracking(branch))
 	if has, _ := t.git.Holds(ctx, tip, from); err == nil && !has {
-		return errorf(machine.Fault, "", "the landing rests on commits of %s that were made on this host, and that %s lacks", branch, t.Name)
+		return machine.Errorf(machine.Fault, "", "the landing rests on commits of %s that were made on this host, and that %s lacks", branch, t.Name)
 	}
 	return err
 }

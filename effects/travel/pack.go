@@ -34,7 +34,7 @@ type Tied struct{ Run, Why string }
 func (e Tied) Error() string { return fmt.Sprintf("run %s cannot travel: %s", e.Run, e.Why) }
 
 // Unwrap makes it a refusal.
-func (e Tied) Unwrap() error { return errorf(machine.Refused, "", "%s", e.Error()) }
+func (e Tied) Unwrap() error { return machine.Errorf(machine.Refused, "", "%s", e.Error()) }
 
 // whereabouts says where a run's work is. Its Dir is the checkout that goes along, or "".
 func whereabouts(sp *spec.Spec, s machine.Snapshot) (work spec.Change, err error) {

@@ -54,7 +54,7 @@ func (t *Remote) checkSize(ctx context.Context, run, what string, limit int, nam
 }
 
 func tooLarge(run, what string, limit int) error {
-	return errorf(machine.Invalid, "", "run %s cannot travel: its %s is larger than the limit of %d MiB", run, what, limit>>20)
+	return machine.Errorf(machine.Invalid, "", "run %s cannot travel: its %s is larger than the limit of %d MiB", run, what, limit>>20)
 }
 
 // A Label is what a parcel says of itself. It can change while the cargo stays.
@@ -130,7 +130,7 @@ func (t *Remote) parse(run, commit, text string) (*Parcel, error) {
 	p := &Parcel{Commit: commit}
 	switch err := json.Unmarshal([]byte(text), &p.Label); {
 	case p.Format > format:
-		return nil, errorf(machine.Invalid, "upgrade machine", "run %s on %s has format %d, and this program knows only up to %d", run, t.Name, p.Format, format)
+		return nil, machine.Errorf(machine.Invalid, "upgrade machine", "run %s on %s has format %d, and this program knows only up to %d", run, t.Name, p.Format, format)
 	case err != nil || p.Format < 1 || machine.CheckID(run) != nil:
 		return nil, t.altered(run, "it has no %s that can be read", labelFile)
 	case p.Run != run:
@@ -142,7 +142,7 @@ func (t *Remote) parse(run, commit, text string) (*Parcel, error) {
 }
 
 func (t *Remote) altered(run, format string, args ...any) error {
-	return errorf(machine.Refused, "its parents are the run as it was before; whoever may push to "+t.Name+" can put one back, or delete the ref",
+	return machine.Errorf(machine.Refused, "its parents are the run as it was before; whoever may push to "+t.Name+" can put one back, or delete the ref",
 		"%s%s on %s is refused: %s", t.prefix, run, t.Name, fmt.Sprintf(format, args...))
 }
 

@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -51,7 +50,7 @@ func Open(ctx context.Context, r *machine.Runtime) (*Remote, error) {
 	t := &Remote{Name: cmp.Or(set["remote"], "origin"), Runtime: r, trusted: set["trust"], mirror: set["mirror"],
 		prefix: strings.TrimSuffix(cmp.Or(set["refs"], "refs/machine-runs"), "/") + "/"}
 	if parts := strings.Split(t.prefix, "/"); parts[0] != "refs" || len(parts) < 3 || t.prefix == git.BranchRef("") || strings.ContainsAny(t.prefix, "*: ") {
-		return nil, errorf(machine.Invalid, "", "git's setting machine.refs is %q, not a folder of its own such as refs/heads/machine-runs/", set["refs"])
+		return nil, machine.Errorf(machine.Invalid, "", "git's setting machine.refs is %q, not a folder of its own such as refs/heads/machine-runs/", set["refs"])
 	}
 	t.git, err = repo.Remote(ctx, t.Name)
 	t.URL = t.git.URL
@@ -141,7 +140,7 @@ func (t *Remote) Fetch(ctx context.Context, run string) (*Parcel, error) {
 }
 
 func (t *Remote) absent(run string) error {
-	return errorf(machine.Invalid, "`machine status --remote` lists those that it has", "%s has no run %s", t.Name, run)
+	return machine.Errorf(machine.Invalid, "`machine status --remote` lists those that it has", "%s has no run %s", t.Name, run)
 }
 
 // ErrContended says that a landing was not pushed, as its branch or the records have moved on the remote.
@@ -167,7 +166,7 @@ func (t *Remote) swap(ctx context.Context, run, from, to string, more ...git.Upd
 	case now[ref] == to: // only the reply was lost
 		return nil
 	case now[ref] != from:
-		return errorf(machine.Stale, "`machine status --remote` shows who has it", "someone else has moved run %s on %s, so nothing was pushed", run, t.Name)
+		return machine.Errorf(machine.Stale, "`machine status --remote` shows who has it", "someone else has moved run %s on %s, so nothing was pushed", run, t.Name)
 	case slices.ContainsFunc(more, func(u git.Update) bool { return now[u.Ref] != u.From }):
 		return ErrContended
 	}
@@ -187,14 +186,10 @@ func (t *Remote) Remove(ctx context.Context, p *Parcel) error {
 	return t.git.Drop(ctx, fetched+p.Run)
 }
 
-func errorf(code machine.Code, hint, format string, args ...any) error {
-	return &machine.Error{Code: code, Message: fmt.Sprintf(format, args...), Hint: hint}
-}
-
 // asError gives a code to what git says is the user's to put right.
 func asError(code machine.Code, err error) error {
 	if problem, _ := git.SplitProblem(err); problem != "" {
-		return errorf(code, "", "%s", problem)
+		return machine.Errorf(code, "", "%s", problem)
 	}
 	return err
 }

@@ -29,7 +29,7 @@ func (t *Remote) trust(ctx context.Context) (branch, ref string, err error) {
 		tip, err = t.git.FetchBranch(ctx, t.trusted)
 	}
 	if err == nil && tip == "" {
-		err = errorf(machine.Invalid, "push it, or name another with `git config machine.trust BRANCH`",
+		err = machine.Errorf(machine.Invalid, "push it, or name another with `git config machine.trust BRANCH`",
 			"%s has no %s to take specs from", t.Name, strings.TrimSpace("branch "+t.trusted))
 	}
 	return t.trusted, t.git.Tracking(t.trusted), err
@@ -59,7 +59,7 @@ func (t *Remote) admit(ctx context.Context, v *Verified, alsoTrust []string) (*a
 		}
 	}
 	cause, _ := errors.AsType[*machine.Error](found)
-	return nil, errorf(machine.Refused, cause.Hint, "run %s is refused: %v", v.Run, found)
+	return nil, machine.Errorf(machine.Refused, cause.Hint, "run %s is refused: %v", v.Run, found)
 }
 
 // An Outdated run is sound under a spec that the trusted branch had at Commit, and has no longer.
@@ -71,5 +71,5 @@ func (e Outdated) Error() string {
 
 // Unwrap makes it a refusal.
 func (e Outdated) Unwrap() error {
-	return errorf(machine.Refused, fmt.Sprintf("pull and push accept it with --trust %.12s; then `machine migrate %s` moves it to the new one", e.Commit, e.Run), "%s", e.Error())
+	return machine.Errorf(machine.Refused, fmt.Sprintf("pull and push accept it with --trust %.12s; then `machine migrate %s` moves it to the new one", e.Commit, e.Run), "%s", e.Error())
 }

@@ -54,7 +54,7 @@ func (u *unpacker) unpack(ctx context.Context, take func() error) (machine.Repor
 		if err := v.checkDecision(ctx, *v.Decision); err != nil && machine.CodeOf(err) == machine.Fault {
 			return machine.Report{}, err
 		} else if err != nil {
-			arrival.Decision, dropped = nil, errorf(machine.Refused, "", "the %s that came with run %s is dropped: %v", v.Decision.Kind, v.Run, err)
+			arrival.Decision, dropped = nil, machine.Errorf(machine.Refused, "", "the %s that came with run %s is dropped: %v", v.Decision.Kind, v.Run, err)
 		}
 	}
 	report, err := u.Runtime.Receive(ctx, arrival)
@@ -75,7 +75,7 @@ func (u *unpacker) place() (err error) {
 	}
 	former := cmp.Or(s.Site.Main, u.from.Main)
 	move.Renames = []machine.Rename{{From: former, To: main}}
-	if !within(former, s.Dir) && !within(old, s.Dir) {
+	if !machine.Within(former, s.Dir) && !machine.Within(old, s.Dir) {
 		move.Renames = append(move.Renames, machine.Rename{From: s.Dir, To: main})
 	}
 	linked := old != "" && old != former
@@ -108,8 +108,6 @@ func (u *unpacker) place() (err error) {
 	}
 	return nil
 }
-
-func within(dir, path string) bool { return dir != "" && strings.HasPrefix(path+"/", dir+"/") }
 
 func (u *unpacker) prepare(ctx context.Context, take func() error) error {
 	diverged, err := u.compareJournals()
@@ -157,11 +155,11 @@ func (u *unpacker) compareJournals() ([]json.RawMessage, error) {
 	same := func(i int) bool { return i < min(len(own), len(theirs)) && string(own[i]) == string(theirs[i]) }
 	switch u.known = true; {
 	case !same(0):
-		return nil, errorf(machine.Refused, "end it and `machine prune "+u.Run+"`, or pull in another clone", "this clone has another run %s of its own", u.Run)
+		return nil, machine.Errorf(machine.Refused, "end it and `machine prune "+u.Run+"`, or pull in another clone", "this clone has another run %s of its own", u.Run)
 	case same(len(own) - 1), u.resumed && same(len(theirs)-1) && u.addsOnArrival(own[len(theirs):]):
 		return nil, nil
 	case !u.overrule:
-		return nil, errorf(machine.Refused, "`machine pull "+u.Run+" --take` sets them aside", "run %s has taken steps here that the one on %s has not", u.Run, u.Name)
+		return nil, machine.Errorf(machine.Refused, "`machine pull "+u.Run+" --take` sets them aside", "run %s has taken steps here that the one on %s has not", u.Run, u.Name)
 	}
 	return own, nil
 }
@@ -213,7 +211,7 @@ func (u *unpacker) checkUpstream(ctx context.Context) error {
 		return u.git.Keep(ctx, git.BranchRef(branch), theirs)
 	}
 	if has, _ := u.git.Holds(ctx, theirs, u.work.Base); has {
-		return errorf(machine.Refused, "bring it up to date, as `git pull` does", "run %s builds on a commit of %s/%s that %[3]s here lacks", u.Run, u.Name, branch)
+		return machine.Errorf(machine.Refused, "bring it up to date, as `git pull` does", "run %s builds on a commit of %s/%s that %[3]s here lacks", u.Run, u.Name, branch)
 	}
 	return nil
 }

@@ -32,9 +32,9 @@ type Verified struct {
 // It runs nothing from it.
 func (t *Remote) Verify(ctx context.Context, p *Parcel, alsoTrust []string) (*Verified, error) {
 	if p.Cargo == "" {
-		return nil, errorf(machine.Refused, "`machine-fleet status` shows it", "run %s has not started%s", p.Run, prefixed(": ", p.Fleet.Detail))
+		return nil, machine.Errorf(machine.Refused, "`machine-fleet status` shows it", "run %s has not started%s", p.Run, prefixed(": ", p.Fleet.Detail))
 	} else if p.Stays != "" {
-		return nil, errorf(machine.Refused, "", "run %s has gone on in the clone of %s, and cannot leave it: %s", p.Run, p.Holder, p.Stays)
+		return nil, machine.Errorf(machine.Refused, "", "run %s has gone on in the clone of %s, and cannot leave it: %s", p.Run, p.Holder, p.Stays)
 	}
 	v, err := t.read(ctx, p)
 	if err != nil {
@@ -52,7 +52,7 @@ func (t *Remote) Verify(ctx context.Context, p *Parcel, alsoTrust []string) (*Ve
 	// Only the folders that are named are moved into this clone, so the run must have no other.
 	if v.work, err = whereabouts(v.Replayed.Pinned, v.Replayed.Snapshot); err != nil {
 		return nil, err
-	} else if dir := v.from.Checkout.Dir; dir != "" && !within(dir, v.work.Dir) || dir == "" && v.work.Dir != "" && p.Phase != machine.Final {
+	} else if dir := v.from.Checkout.Dir; dir != "" && !machine.Within(dir, v.work.Dir) || dir == "" && v.work.Dir != "" && p.Phase != machine.Final {
 		return nil, t.altered(p.Run, "by its journal it works in %q, but its files are those of %q", v.work.Dir, dir)
 	}
 	return v, nil
@@ -141,7 +141,7 @@ func (t *Remote) Work(ctx context.Context, v *Verified, change spec.Change) (_ s
 	c := v.from.Checkout
 	change.Tree, change.Base = cmp.Or(change.Tree, c.Tree), cmp.Or(change.Base, c.Head)
 	if change.Tree == "" || change.Base == "" {
-		return change, errorf(machine.Invalid, "", "run %s has no files to compare", v.Run)
+		return change, machine.Errorf(machine.Invalid, "", "run %s has no files to compare", v.Run)
 	}
 	if tip := t.onRemote(change.Upstream); tip != "" && c.Head != "" {
 		if _, err = t.git.FetchBranch(ctx, tip); err == nil {
@@ -156,9 +156,9 @@ func (t *Remote) Work(ctx context.Context, v *Verified, change spec.Change) (_ s
 func (v *Verified) Sign(ctx context.Context, in machine.Input, signer machine.Signer) (machine.Input, error) {
 	run := v.Replayed
 	if v.Decision != nil {
-		return in, errorf(machine.Refused, "`machine status "+v.Run+" --remote` shows the ways on", "run %s has a signed %s already, which its next holder carries out", v.Run, v.Decision.Kind)
+		return in, machine.Errorf(machine.Refused, "`machine status "+v.Run+" --remote` shows the ways on", "run %s has a signed %s already, which its next holder carries out", v.Run, v.Decision.Kind)
 	} else if !run.Signed {
-		return in, errorf(machine.Refused, "`machine pull "+v.Run+"` takes it, to decide here",
+		return in, machine.Errorf(machine.Refused, "`machine pull "+v.Run+"` takes it, to decide here",
 			"the spec of run %s has no approvers, and a yes at this terminal proves nothing to another host", v.Run)
 	}
 	in.Time = in.Time.UTC().Truncate(time.Second) // as it is journalled
@@ -173,14 +173,14 @@ func (v *Verified) Sign(ctx context.Context, in machine.Input, signer machine.Si
 func (v *Verified) checkDecision(ctx context.Context, in machine.Input) error {
 	run := v.Replayed
 	if in.Kind != machine.Approve && in.Kind != machine.Reject || !run.Signed {
-		return errorf(machine.Refused, "", "it is no signed approval or rejection")
+		return machine.Errorf(machine.Refused, "", "it is no signed approval or rejection")
 	}
 	for _, approvers := range slices.CompactFunc([][]string{run.Pinned.Approvers, run.Approvers}, slices.Equal) {
 		if len(approvers) > 0 {
 			if signers, err := machine.Verify(ctx, approvers, run.Pinned, run.Snapshot, in); err != nil {
 				return err
 			} else if !slices.Contains(signers, in.Signature.Signer) {
-				return errorf(machine.Refused, "", "it names %s as its signer, but the key is that of %s", in.Signature.Signer, signers[0])
+				return machine.Errorf(machine.Refused, "", "it names %s as its signer, but the key is that of %s", in.Signature.Signer, signers[0])
 			}
 		}
 	}

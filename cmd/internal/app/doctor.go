@@ -27,12 +27,12 @@ type doctor struct {
 
 // Doctor checks that a task can run here, and with each harness that the project has. It is refused unless one can.
 func (a App) Doctor(ctx context.Context) (*view.Diagnosis, error) {
-	d := &doctor{App: a, Diagnosis: &view.Diagnosis{}, ctx: ctx}
+	d := &doctor{App: a, Diagnosis: &view.Diagnosis{OK: true}, ctx: ctx}
 	if d.checkGit() && d.checkStore() && d.checkPolicy() {
 		d.checkHarnesses()
 	}
 	var err error
-	if d.OK = d.Faults() == 0; !d.OK {
+	if !d.OK {
 		err = refused("", "a task cannot run until each fault is cured")
 	}
 	d.Error = view.FailureOf(err)

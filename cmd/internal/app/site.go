@@ -9,10 +9,10 @@ import (
 
 	"github.com/machine/machine/cmd/internal/harness"
 	"github.com/machine/machine/cmd/internal/launch"
-	"github.com/machine/machine/cmd/internal/paths"
 	"github.com/machine/machine/cmd/internal/policy"
 	"github.com/machine/machine/cmd/internal/setup"
 	"github.com/machine/machine/cmd/internal/view"
+	"github.com/machine/machine/machine"
 )
 
 // site finds the folders and commands that a task needs here.
@@ -77,7 +77,7 @@ func (a App) Launch(ctx context.Context, l Launching) (*view.Launch, error) {
 	}
 	for _, dir := range s.Outside() {
 		// The policy is a file that an agent may have edited.
-		if open := filepath.Clean(dir); paths.Within(open, s.Main) || paths.Within(open, filepath.Clean(a.Getenv("HOME"))) {
+		if open := filepath.Clean(dir); machine.Within(open, s.Main) || machine.Within(open, filepath.Clean(a.Getenv("HOME"))) {
 			return nil, refused("give worktrees and clean checkouts a folder of their own, in the policy",
 				"%s would be open to the agent, and it holds far more than a task needs", dir)
 		}

@@ -79,6 +79,7 @@ type driver struct {
 	*crew
 	outcome
 	store   *app.Store
+	spec    *spec.Spec
 	plan    spec.Drive
 	brood   brood
 	parent  *driver
@@ -163,7 +164,11 @@ func (d *driver) drive(ctx context.Context, run string) (err error) {
 			err = nil
 		}
 	}
-	return cmp.Or(err, d.report())
+	var unsaid error
+	if d.spec != nil {
+		d.Lines, unsaid = d.spec.DriveReport(d.Facts(), d.DriveOut)
+	}
+	return cmp.Or(err, unsaid)
 }
 
 func (d *driver) stop(why, format string, args ...any) {
@@ -171,23 +176,16 @@ func (d *driver) stop(why, format string, args ...any) {
 }
 
 // read takes the run afresh from the store.
-func (d *driver) read(run string) (err error) {
-	if d.Report, err = d.store.Status(run); err != nil {
-		return err
+func (d *driver) read(run string) error {
+	report, err := d.store.Status(run)
+	if err != nil {
+		return err // it is shown as it last was
 	}
-	sp, err := d.store.Pinned(d.Spec)
-	if err == nil {
-		d.plan, err = sp.Drive(d.Facts(), d.DriveOut)
+	d.Report = report
+	if d.spec, err = d.store.Pinned(d.Spec); err == nil {
+		d.plan, err = d.spec.Drive(d.Facts(), d.DriveOut)
 	}
 	d.Stage = cmp.Or(d.plan.Stage, d.Node.State)
-	return err
-}
-
-func (d *driver) report() error {
-	sp, err := d.store.Pinned(d.Spec)
-	if err == nil {
-		d.Lines, err = sp.DriveReport(d.Facts(), d.DriveOut)
-	}
 	return err
 }
 

@@ -90,11 +90,7 @@ func (d *driver) turn(ctx context.Context, lock *os.File) error {
 	if err := d.read(d.Run); err != nil {
 		return err
 	}
-	sp, err := d.store.Pinned(d.Spec)
-	if err != nil {
-		return err
-	}
-	line, err := sp.DriveRan(d.Facts(), d.DriveOut)
+	line, err := d.spec.DriveRan(d.Facts(), d.DriveOut)
 	if err != nil {
 		return err
 	}

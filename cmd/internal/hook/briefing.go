@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/machine/machine/cmd/internal/paths"
 	"github.com/machine/machine/cmd/internal/view"
+	"github.com/machine/machine/machine"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 // briefing says where the conversation's runs stand, and the one whose worktree it is in.
 func (k *hook) briefing() string {
 	here := physical(k.Dir)
-	runs := slices.DeleteFunc(k.unfinished(), func(r *run) bool { return !r.own && !(paths.Within(r.dir(), here) && r.inWorktree()) })
+	runs := slices.DeleteFunc(k.unfinished(), func(r *run) bool { return !r.own && !(machine.Within(r.dir(), here) && r.inWorktree()) })
 	if len(runs) == 0 && k.startLine() != "" {
 		return "In this project, edits, commits and pushes need a run of machine. Reading is free. " + k.howToStart()
 	} else if len(runs) == 0 {

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/machine/machine/cmd/internal/harness"
-	"github.com/machine/machine/cmd/internal/paths"
 	"github.com/machine/machine/cmd/internal/view"
 	"github.com/machine/machine/effects/glob"
 	"github.com/machine/machine/machine"
@@ -127,7 +126,7 @@ func (g guard) holders(path string) []*run {
 	var own, others []*run
 	top := g.checkoutOf(path)
 	for _, r := range g.runs {
-		if !r.confines() || !paths.Within(r.dir(), path) || g.checkoutOf(r.dir()) != top {
+		if !r.confines() || !machine.Within(r.dir(), path) || g.checkoutOf(r.dir()) != top {
 			continue
 		}
 		if r.own {
@@ -145,7 +144,7 @@ func (g guard) holders(path string) []*run {
 // protected objects to changes in the store, and in the specs while the conversation has a run.
 func (g guard) protected(path string) string {
 	own := g.first(func(r *run) bool { return r.own })
-	if paths.Within(physical(g.Place.State), path) {
+	if machine.Within(physical(g.Place.State), path) {
 		r := cmp.Or(own, g.runs[0])
 		return fmt.Sprintf("%s is in the store of runs, which only machine commands may change. %s. %s", path, r.standing(), r.moves())
 	}
@@ -153,7 +152,7 @@ func (g guard) protected(path string) string {
 		return ""
 	}
 	isSpec := func(top string) bool {
-		return top != "" && paths.Within(physical(filepath.Join(top, spec.Folder)), path)
+		return top != "" && machine.Within(physical(filepath.Join(top, spec.Folder)), path)
 	}
 	if !isSpec(g.Place.Root) && (!isSpec(g.checkoutOf(path)) || slices.ContainsFunc(g.holders(path), func(r *run) bool { return r.isAboutSpecs() })) {
 		return ""
@@ -164,7 +163,7 @@ func (g guard) protected(path string) string {
 
 // isAboutSpecs reports whether the scope names the specs' folder outright, as "**" does not.
 func (r *run) isAboutSpecs() bool {
-	return r.View.Scope != nil && slices.ContainsFunc(r.View.Scope.Write, func(glob string) bool { return paths.Within(spec.Folder, filepath.Clean(glob)) })
+	return r.View.Scope != nil && slices.ContainsFunc(r.View.Scope.Write, func(glob string) bool { return machine.Within(spec.Folder, filepath.Clean(glob)) })
 }
 
 func (g guard) read(path string) string {
@@ -176,7 +175,7 @@ func (g guard) read(path string) string {
 		dir := r.dir()
 		if !slices.Contains(holders, r) {
 			// The main checkout has the same files. An agent that works in the worktree may not read them there.
-			if dir = g.Place.Root; !r.own || !paths.Within(r.dir(), physical(g.Dir)) || g.checkoutOf(path) != dir {
+			if dir = g.Place.Root; !r.own || !machine.Within(r.dir(), physical(g.Dir)) || g.checkoutOf(path) != dir {
 				continue
 			}
 		}

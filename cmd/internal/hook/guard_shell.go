@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/machine/machine/cmd/internal/hook/shell"
-	"github.com/machine/machine/cmd/internal/paths"
 	"github.com/machine/machine/cmd/internal/view"
 	"github.com/machine/machine/machine"
 	"github.com/machine/machine/spec/data"
@@ -64,7 +63,7 @@ func (g guard) noteStepper(c shell.Command) {
 	if r == nil && c.Is("machine step", nil) { // the id is left out
 		dir := physical(c.Dir)
 		r = g.first(func(r *run) bool {
-			return r.Phase != machine.Awaiting && paths.Within(r.dir(), dir) && g.checkoutOf(r.dir()) == g.checkoutOf(dir)
+			return r.Phase != machine.Awaiting && machine.Within(r.dir(), dir) && g.checkoutOf(r.dir()) == g.checkoutOf(dir)
 		})
 	}
 	if r == nil {
@@ -97,7 +96,7 @@ func (g guard) destructive(c shell.Command) string {
 	precious := func(operand string) bool { return !g.isScratch(c.Path(operand)) }
 	for _, r := range g.runs {
 		i := slices.IndexFunc(r.View.Hooks.Destructive, func(pattern string) bool { return c.Is(pattern, precious) })
-		if i < 0 || !r.own && !(r.inWorktree() && paths.Within(r.dir(), physical(c.Dir))) {
+		if i < 0 || !r.own && !(r.inWorktree() && machine.Within(r.dir(), physical(c.Dir))) {
 			continue
 		}
 		line := quote(c)
@@ -142,8 +141,8 @@ func (g guard) isScratch(path string) bool {
 	}
 	for _, name := range append(expand(path), path) {
 		name = physical(name)
-		temporary := func(dir string) bool { dir = physical(dir); return name != dir && paths.Within(dir, name) }
-		overlaps := func(dir string) bool { return paths.Within(dir, name) || paths.Within(name, dir) }
+		temporary := func(dir string) bool { dir = physical(dir); return name != dir && machine.Within(dir, name) }
+		overlaps := func(dir string) bool { return machine.Within(dir, name) || machine.Within(name, dir) }
 		if !slices.ContainsFunc([]string{cmp.Or(g.app.Getenv("TMPDIR"), "/tmp"), "/tmp", "/var/tmp"}, temporary) || slices.ContainsFunc(project, overlaps) || g.checkoutOf(name) != "" {
 			return false
 		}

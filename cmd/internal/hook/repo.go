@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 
 	"github.com/machine/machine/cmd/internal/app"
-	"github.com/machine/machine/cmd/internal/paths"
 	"github.com/machine/machine/machine"
 )
 
@@ -33,7 +32,7 @@ func nearestStore(path, state string) (machine.Place, bool) {
 				if _, err := os.Lstat(place.State); err == nil {
 					return place, true
 				}
-				if paths.Within(place.Root, path) {
+				if machine.Within(place.Root, path) {
 					path = place.Root
 				}
 			}

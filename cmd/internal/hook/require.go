@@ -10,7 +10,6 @@ import (
 
 	"github.com/machine/machine/cmd/internal/harness"
 	"github.com/machine/machine/cmd/internal/hook/shell"
-	"github.com/machine/machine/cmd/internal/paths"
 	"github.com/machine/machine/machine"
 )
 
@@ -130,7 +129,7 @@ func (q requirement) holds(path string) bool {
 // isCovered reports whether a run has the say over path.
 func (q requirement) isCovered(path string) bool {
 	return q.isFree() || slices.ContainsFunc(q.runs, func(r *run) bool {
-		return paths.Within(r.dir(), path) && q.checkoutOf(r.dir()) == q.checkoutOf(path) && (r.own || r.inWorktree())
+		return machine.Within(r.dir(), path) && q.checkoutOf(r.dir()) == q.checkoutOf(path) && (r.own || r.inWorktree())
 	})
 }
 

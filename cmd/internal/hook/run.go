@@ -57,7 +57,7 @@ func (r *run) standing() string {
 // moves names what the agent can do with the run, and what is a person's to do.
 func (r *run) moves() string {
 	var agents, persons []string
-	for _, n := range r.Next() {
+	for _, n := range view.Applicable(r.Report) {
 		if strings.HasPrefix(n.Command, "machine step ") {
 			agents = append(agents, "`"+n.Command+"`")
 		} else {

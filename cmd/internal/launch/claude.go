@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/machine/machine/cmd/internal/paths"
+	"github.com/machine/machine/machine"
 )
 
 func claude() client {
@@ -40,7 +40,7 @@ func claudeLine(s Site) (Line, error) {
 	c.Sandbox.Filesystem.Write = s.Outside()
 	grants := s.writes()
 	// It finds the git folder by itself, but not from a worktree that git does not list.
-	if s.GitDir != s.Common && !paths.Within(filepath.Join(s.Common, "worktrees"), s.GitDir) {
+	if s.GitDir != s.Common && !machine.Within(filepath.Join(s.Common, "worktrees"), s.GitDir) {
 		c.Sandbox.Filesystem.Write, c.Sandbox.Filesystem.Shut = append(s.Outside(), s.Common), s.gitSettings()
 		grants = append(grants, s.writesGit())
 	}

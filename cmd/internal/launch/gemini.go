@@ -3,7 +3,7 @@ package launch
 import (
 	"path/filepath"
 
-	"github.com/machine/machine/cmd/internal/paths"
+	"github.com/machine/machine/machine"
 )
 
 func gemini() client {
@@ -53,7 +53,7 @@ func geminiLacks(s Site) (lacks []Lack) {
 	if on := readGemini(s).HooksConfig.Enabled; on != nil && !*on {
 		lacks = append(lacks, lack("its settings turn all hooks off", "take hooksConfig.enabled out of them"))
 	}
-	if paths.Within(s.Main, s.Folders[0]) {
+	if machine.Within(s.Main, s.Folders[0]) {
 		lacks = append(lacks, lack("it reads no file that git excludes, as it does the worktrees in "+s.Folders[0],
 			"set `worktrees` in the policy to a folder outside the checkout, or leave it out"))
 	}
@@ -84,7 +84,7 @@ func geminiTrusts(s Site) (trusted bool) {
 		if rule == "TRUST_PARENT" {
 			dir = filepath.Dir(path)
 		}
-		if paths.Within(dir, s.Main) && len(path) > longest {
+		if machine.Within(dir, s.Main) && len(path) > longest {
 			longest, trusted = len(path), rule != "DO_NOT_TRUST"
 		}
 	}

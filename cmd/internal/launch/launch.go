@@ -16,9 +16,9 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/machine/machine/cmd/internal/harness"
-	"github.com/machine/machine/cmd/internal/paths"
 	"github.com/machine/machine/cmd/internal/policy"
 	"github.com/machine/machine/cmd/internal/setup"
+	"github.com/machine/machine/machine"
 )
 
 // A Site is a project as one user has it.
@@ -124,7 +124,7 @@ func OpenSockets(h harness.Harness) string { return clientOf(h).sockets }
 // Outside lists the folders to write in that are neither a checkout nor git's. They must exist when the client starts.
 func (s Site) Outside() []string {
 	folders := slices.Concat(s.Folders, s.Caches)
-	if !paths.Within(s.Common, s.Store) {
+	if !machine.Within(s.Common, s.Store) {
 		folders = append(folders, s.Store)
 	}
 	return folders

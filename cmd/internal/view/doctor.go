@@ -1,7 +1,6 @@
 package view
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -26,17 +25,13 @@ func (d *Diagnosis) Warning(about, text, cure string) bool {
 	return d.add(Symptom{"warning", about, text, cure})
 }
 func (d *Diagnosis) Fault(about, text, cure string) bool {
+	d.OK = false
 	return d.add(Symptom{"fault", about, text, cure})
 }
 
 func (d *Diagnosis) add(f Symptom) bool {
 	d.Findings = append(d.Findings, f)
 	return f.Status != "fault"
-}
-
-// Faults counts those.
-func (d *Diagnosis) Faults() int {
-	return len(slices.DeleteFunc(slices.Clone(d.Findings), func(f Symptom) bool { return f.Status != "fault" }))
 }
 
 // Text has a line for each finding, with its cure under it.

@@ -86,15 +86,12 @@ func stopped(r machine.Report) string {
 	return r.Work.Error
 }
 
-// Offers lists the events and decisions that the run takes now.
-func (r Run) Offers() []machine.Offer { return r.report.Offers }
-
 // Snapshot is the run as it is stored.
 func (r Run) Snapshot() machine.Snapshot { return r.report.Snapshot }
 
 // NeedsPerson reports whether the run waits for a decision.
 func (r Run) NeedsPerson() bool {
-	return r.Away == "" && (r.Phase == machine.AtGate || r.report.NeedsConsent())
+	return r.Away == "" && (r.Phase == machine.AtGate || r.Phase != machine.Running && r.report.NeedsConsent())
 }
 
 func isAway(r machine.Report) bool { return r.Away != "" && r.Phase != machine.Final }

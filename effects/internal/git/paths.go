@@ -17,13 +17,22 @@ type Paths struct {
 	Except []string `json:"except"`
 	Spare  []string `json:"spare"`
 	Naming []string `json:"naming"`
-	Any    []Paths  `json:"any"`
+	Any    []Part   `json:"any"`
 }
+
+// A Part is a simpler set, whose files a Paths holds too.
+type Part struct {
+	Globs  []string `json:"globs"`
+	Except []string `json:"except"`
+	Spare  []string `json:"spare"`
+}
+
+func (p Part) paths() Paths { return Paths{Globs: p.Globs, Except: p.Except, Spare: p.Spare} }
 
 // Validate reports a Problem for a glob that could match nothing.
 func (p Paths) Validate() error {
 	for _, other := range p.Any {
-		if err := other.Validate(); err != nil {
+		if err := other.paths().Validate(); err != nil {
 			return err
 		}
 	}
@@ -43,7 +52,7 @@ func (p Paths) Has(file string) bool {
 	named := slices.ContainsFunc(p.Paths, func(name string) bool {
 		return name == file || strings.HasSuffix(name, "/") && strings.HasPrefix(file, name)
 	})
-	held := named || glob.Covers(p.Globs, file) || slices.ContainsFunc(p.Any, func(other Paths) bool { return other.Has(file) })
+	held := named || glob.Covers(p.Globs, file) || slices.ContainsFunc(p.Any, func(other Part) bool { return other.paths().Has(file) })
 	return held && (!glob.Covers(p.Except, file) || glob.Covers(p.Spare, file)) && !p.names(file)
 }
 

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -37,8 +38,9 @@ var settingLines = sync.OnceValue(func() *regexp.Regexp {
 
 // findPlain fills r in if its Root is the top of a plain checkout.
 func (r *Repo) findPlain() bool {
-	if runtime.GOOS != "linux" {
-		return false // only git knows how a folder's name is spelt where case does not count
+	// Where case does not count, only git knows how a folder's name is spelt.
+	if _, absent := exec.LookPath("git"); absent != nil || runtime.GOOS != "linux" {
+		return false
 	}
 	root := Real(r.Root)
 	gitDir := filepath.Join(root, ".git")

@@ -117,7 +117,6 @@ func (s Snapshot) NeedsConsent() bool {
 // Facts is what the spec's expressions see of the run.
 func (s Snapshot) Facts() spec.Facts { return s.facts("") }
 
-// facts is what the spec's expressions see, besides the locals of the work in hand.
 func (s Snapshot) facts(caller string) spec.Facts {
 	run, _ := json.Marshal(struct { // strings and a number always encode
 		ID     string `json:"id"`
