@@ -48,7 +48,7 @@ func (t *Remote) Continues(ctx context.Context, p *Parcel) bool {
 // Reflect throws away all that a mirror has and the remote has not. If spare names a run, its copy and its worktree stay.
 func (t *Remote) Reflect(ctx context.Context, spare string) error {
 	if !t.IsMirror() {
-		return errorf(machine.Fault, "", "%s is no worker's clone, so it is not reset", t.git.Root)
+		return machine.Errorf(machine.Fault, "", "%s is no worker's clone, so it is not reset", t.git.Root)
 	}
 	branch, _, err := t.trust(ctx)
 	if err != nil {
@@ -101,7 +101,8 @@ func (t *Remote) forgetAllBut(ctx context.Context, spare string) error {
 
 // Unpack brings a run that this clone has taken into it, and carries out any decision that it holds.
 func (t *Remote) Unpack(ctx context.Context, v *Verified) (machine.Report, error) {
-	return t.unpack(ctx, v, true, func() error { return nil })
+	u := &unpacker{Remote: t, Verified: v, overrule: true}
+	return u.unpack(ctx, func() error { return nil })
 }
 
 // Save pushes a run that this clone has taken, with what it has landed, and releases it.
@@ -144,7 +145,7 @@ func (t *Remote) save(ctx context.Context, was *Parcel, l Label) error {
 			return err
 		}
 	}
-	if err := t.swap(ctx, l.Run, was.Commit, p.Commit, landed...); err != nil {
+	if err := t.send(ctx, was, p, landed...); err != nil {
 		return err
 	}
 	if i := slices.IndexFunc(landed, func(u git.Update) bool { return u.Ref == git.Records }); i >= 0 {
@@ -194,7 +195,7 @@ func (t *Remote) landings(ctx context.Context, run string, seq int) (updates []g
 func (t *Remote) checkFetched(ctx context.Context, branch, from string) error {
 	tip, err := t.git.Commit(ctx, t.git.Tracking(branch))
 	if has, _ := t.git.Holds(ctx, tip, from); err == nil && !has {
-		return errorf(machine.Fault, "", "the landing rests on commits of %s that were made on this host, and that %s lacks", branch, t.Name)
+		return machine.Errorf(machine.Fault, "", "the landing rests on commits of %s that were made on this host, and that %s lacks", branch, t.Name)
 	}
 	return err
 }

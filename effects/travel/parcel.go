@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 
@@ -25,6 +26,36 @@ const (
 )
 
 const format = 1
+
+// What is read of a parcel is held in memory. The checkout's files are git's to handle, and have no limit.
+const (
+	maxLabel = 16 << 20
+	maxCargo = 256 << 20 // of the record, and again of the run's own files
+)
+
+// texts reads blobs of a run's parcel, unless together they are larger than limit.
+func (t *Remote) texts(ctx context.Context, run, what string, limit int, names ...string) ([]string, error) {
+	if err := t.checkSize(ctx, run, what, limit, names...); err != nil {
+		return nil, err
+	}
+	return t.git.Texts(ctx, names...)
+}
+
+func (t *Remote) checkSize(ctx context.Context, run, what string, limit int, names ...string) error {
+	sizes, err := t.git.Sizes(ctx, names...)
+	total := 0
+	for _, size := range sizes {
+		total += size
+	}
+	if total > limit {
+		return tooLarge(run, what, limit)
+	}
+	return err
+}
+
+func tooLarge(run, what string, limit int) error {
+	return machine.Errorf(machine.Invalid, "", "run %s cannot travel: its %s is larger than the limit of %d MiB", run, what, limit>>20)
+}
 
 // A Label is what a parcel says of itself. It can change while the cargo stays.
 type Label struct {
@@ -88,7 +119,7 @@ func (t *Remote) at(ctx context.Context, run, commit string) (*Parcel, error) {
 	if commit == "" {
 		return nil, nil
 	}
-	texts, err := t.git.Texts(ctx, commit+":"+labelFile)
+	texts, err := t.texts(ctx, run, labelFile, maxLabel, commit+":"+labelFile)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +130,7 @@ func (t *Remote) parse(run, commit, text string) (*Parcel, error) {
 	p := &Parcel{Commit: commit}
 	switch err := json.Unmarshal([]byte(text), &p.Label); {
 	case p.Format > format:
-		return nil, errorf(machine.Invalid, "upgrade machine", "run %s on %s has format %d, and this program knows only up to %d", run, t.Name, p.Format, format)
+		return nil, machine.Errorf(machine.Invalid, "upgrade machine", "run %s on %s has format %d, and this program knows only up to %d", run, t.Name, p.Format, format)
 	case err != nil || p.Format < 1 || machine.CheckID(run) != nil:
 		return nil, t.altered(run, "it has no %s that can be read", labelFile)
 	case p.Run != run:
@@ -111,7 +142,7 @@ func (t *Remote) parse(run, commit, text string) (*Parcel, error) {
 }
 
 func (t *Remote) altered(run, format string, args ...any) error {
-	return errorf(machine.Refused, "its parents are the run as it was before; whoever may push to "+t.Name+" can put one back, or delete the ref",
+	return machine.Errorf(machine.Refused, "its parents are the run as it was before; whoever may push to "+t.Name+" can put one back, or delete the ref",
 		"%s%s on %s is refused: %s", t.prefix, run, t.Name, fmt.Sprintf(format, args...))
 }
 
@@ -161,8 +192,9 @@ func storeJSON[T any](ctx context.Context, repo *git.Repo, value T) (git.Object,
 	return git.Object{Kind: "blob", ID: id}, err
 }
 
-// A clone remembers two parcels of each run.
+// A clone remembers some parcels of each run.
 const (
+	sent = "sent" // one that it has begun to push, until it knows what came of that
 	held = "held" // the last that it pushed, and so its lease
 	laid = "laid" // the last whose files its checkout had
 
@@ -178,11 +210,46 @@ func (t *Remote) recall(ctx context.Context, run, which string) (*Parcel, error)
 }
 
 func (t *Remote) remember(ctx context.Context, p *Parcel, which ...string) error {
-	ids := map[string]string{}
+	ids := map[string]string{sent: ""}
 	for _, name := range which {
 		ids[name] = p.Commit
 	}
 	return t.git.SetRefs(context.WithoutCancel(ctx), git.RunRef(p.Run, memory, ""), ids)
+}
+
+// send replaces was by a parcel that is to be this clone's lease. The caller then remembers it as held.
+func (t *Remote) send(ctx context.Context, was, p *Parcel, more ...git.Update) error {
+	if err := t.remember(ctx, p, sent); err != nil {
+		return err
+	}
+	err := t.swap(ctx, p.Run, was.commit(), p.Commit, more...)
+	if _, is := errors.AsType[unsure](err); err != nil && !is {
+		t.remember(ctx, p) // one that stays is only looked for in vain
+	}
+	return err
+}
+
+// lease gives the parcel that this clone last pushed. That may be one whose arrival it was killed too soon to note.
+func (t *Remote) lease(ctx context.Context, run string) (*Parcel, error) {
+	p, err := t.recall(ctx, run, sent)
+	if err != nil {
+		return nil, err
+	} else if p == nil {
+		return t.recall(ctx, run, held)
+	}
+	now, err := t.Find(ctx, run)
+	arrived := false
+	if now != nil {
+		arrived, err = t.git.Holds(ctx, now.Commit, p.Commit)
+	}
+	if err != nil {
+		return nil, err
+	} else if !arrived {
+		return t.recall(ctx, run, held)
+	} else if p.Holder == "" { // only a push releases, and that takes the checkout's files
+		return p, t.remember(ctx, p, held, laid)
+	}
+	return p, t.remember(ctx, p, held)
 }
 
 // Held gives the parcel that a store last pushed for a run, or nil. It uses no network.

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/machine/machine/effects/internal/atomicfile"
 	"github.com/machine/machine/effects/internal/git"
 	"github.com/machine/machine/effects/internal/proc"
 	"github.com/machine/machine/machine"
@@ -24,6 +26,7 @@ type unpacker struct {
 	*Remote
 	*Verified
 	overrule bool // a copy here that has gone another way may be set aside
+	resumed  bool // an earlier pull took the run, and was cut short
 	move     *machine.Input
 	work     spec.Change // as it will be here
 	top      string      // of its checkout here, or ""
@@ -31,10 +34,10 @@ type unpacker struct {
 	notes    []string
 }
 
-// unpack makes v a run of this store, and carries out any decision that it holds.
+// unpack makes the run one of this store, and carries out any decision that it holds.
 // It calls take once nothing is known to be in the way, before it changes anything.
-func (t *Remote) unpack(ctx context.Context, v *Verified, overrule bool, take func() error) (machine.Report, error) {
-	u := &unpacker{Remote: t, Verified: v, overrule: overrule}
+func (u *unpacker) unpack(ctx context.Context, take func() error) (machine.Report, error) {
+	v := u.Verified
 	if err := u.place(); err != nil {
 		return machine.Report{}, err
 	}
@@ -51,10 +54,10 @@ func (t *Remote) unpack(ctx context.Context, v *Verified, overrule bool, take fu
 		if err := v.checkDecision(ctx, *v.Decision); err != nil && machine.CodeOf(err) == machine.Fault {
 			return machine.Report{}, err
 		} else if err != nil {
-			arrival.Decision, dropped = nil, errorf(machine.Refused, "", "the %s that came with run %s is dropped: %v", v.Decision.Kind, v.Run, err)
+			arrival.Decision, dropped = nil, machine.Errorf(machine.Refused, "", "the %s that came with run %s is dropped: %v", v.Decision.Kind, v.Run, err)
 		}
 	}
-	report, err := t.Runtime.Receive(ctx, arrival)
+	report, err := u.Runtime.Receive(ctx, arrival)
 	report.Says = append(u.notes, report.Says...)
 	return report, cmp.Or(err, dropped)
 }
@@ -72,7 +75,7 @@ func (u *unpacker) place() (err error) {
 	}
 	former := cmp.Or(s.Site.Main, u.from.Main)
 	move.Renames = []machine.Rename{{From: former, To: main}}
-	if !within(former, s.Dir) && !within(old, s.Dir) {
+	if !machine.Within(former, s.Dir) && !machine.Within(old, s.Dir) {
 		move.Renames = append(move.Renames, machine.Rename{From: s.Dir, To: main})
 	}
 	linked := old != "" && old != former
@@ -106,8 +109,6 @@ func (u *unpacker) place() (err error) {
 	return nil
 }
 
-func within(dir, path string) bool { return dir != "" && strings.HasPrefix(path+"/", dir+"/") }
-
 func (u *unpacker) prepare(ctx context.Context, take func() error) error {
 	diverged, err := u.compareJournals()
 	if err == nil {
@@ -136,7 +137,7 @@ func (u *unpacker) prepare(ctx context.Context, take func() error) error {
 	if err == nil {
 		err = u.remember(ctx, u.Parcel, laid)
 	}
-	if err == nil && bare && u.work.Setup != "" && u.Phase != machine.Final {
+	if err == nil && (bare || u.resumed) && u.work.Setup != "" && u.Phase != machine.Final {
 		err = u.setUp(ctx)
 	}
 	return err
@@ -151,16 +152,25 @@ func (u *unpacker) compareJournals() ([]json.RawMessage, error) {
 		return nil, err
 	}
 	theirs := u.record.Entries
-	same := func(i int) bool { return i < len(theirs) && string(own[i]) == string(theirs[i]) }
+	same := func(i int) bool { return i < min(len(own), len(theirs)) && string(own[i]) == string(theirs[i]) }
 	switch u.known = true; {
 	case !same(0):
-		return nil, errorf(machine.Refused, "end it and `machine prune "+u.Run+"`, or pull in another clone", "this clone has another run %s of its own", u.Run)
-	case same(len(own) - 1):
+		return nil, machine.Errorf(machine.Refused, "end it and `machine prune "+u.Run+"`, or pull in another clone", "this clone has another run %s of its own", u.Run)
+	case same(len(own) - 1), u.resumed && same(len(theirs)-1) && u.addsOnArrival(own[len(theirs):]):
 		return nil, nil
 	case !u.overrule:
-		return nil, errorf(machine.Refused, "`machine pull "+u.Run+" --take` sets them aside", "run %s has taken steps here that the one on %s has not", u.Run, u.Name)
+		return nil, machine.Errorf(machine.Refused, "`machine pull "+u.Run+" --take` sets them aside", "run %s has taken steps here that the one on %s has not", u.Run, u.Name)
 	}
 	return own, nil
+}
+
+// addsOnArrival reports whether some entries are only those that unpacking the run adds, and so will add again.
+func (u *unpacker) addsOnArrival(entries []json.RawMessage) bool {
+	return !slices.ContainsFunc(entries, func(raw json.RawMessage) bool {
+		var e machine.Entry
+		json.Unmarshal(raw, &e) // one that cannot be read is of neither kind
+		return e.Input.Kind != machine.Relocate && (u.Decision == nil || !reflect.DeepEqual(e.Input.Signature, u.Decision.Signature))
+	})
 }
 
 func (u *unpacker) keepJournal(journal []json.RawMessage) error {
@@ -169,11 +179,8 @@ func (u *unpacker) keepJournal(journal []json.RawMessage) error {
 		return err
 	}
 	file := filepath.Join(u.Runtime.RunDir(u.Run), "leftovers", fmt.Sprintf("journal-%.12s.json", machine.HashEntry(journal[len(journal)-1])))
-	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
-		return err
-	}
 	u.note("the journal that it had here is saved as %s", file)
-	return os.WriteFile(file, text, 0o666)
+	return atomicfile.Change{ID: "journal"}.Replace(file, text) // it is about to be the only copy
 }
 
 // onRemote gives the remote's name for a branch that work builds on, or "" if that is of another remote.
@@ -204,22 +211,15 @@ func (u *unpacker) checkUpstream(ctx context.Context) error {
 		return u.git.Keep(ctx, git.BranchRef(branch), theirs)
 	}
 	if has, _ := u.git.Holds(ctx, theirs, u.work.Base); has {
-		return errorf(machine.Refused, "bring it up to date, as `git pull` does", "run %s builds on a commit of %s/%s that %[3]s here lacks", u.Run, u.Name, branch)
+		return machine.Errorf(machine.Refused, "bring it up to date, as `git pull` does", "run %s builds on a commit of %s/%s that %[3]s here lacks", u.Run, u.Name, branch)
 	}
 	return nil
 }
 
 func (u *unpacker) unpackFiles(ctx context.Context) error {
-	files, err := u.git.Entries(ctx, u.Cargo+":"+filesDir)
-	if err != nil {
-		return err
-	}
 	var paths, ids []string
-	for entry, blob := range files {
-		folder, name, _ := strings.Cut(entry, "-")
-		if path := filepath.Join(u.Runtime.RunDir(u.Run), folder, name); goesAlong(folder, name) && blob.Kind == "blob" {
-			paths, ids = append(paths, path), append(ids, blob.ID)
-		}
+	for name, id := range u.files {
+		paths, ids = append(paths, filepath.Join(u.Runtime.RunDir(u.Run), name)), append(ids, id)
 	}
 	texts, err := u.git.Texts(ctx, ids...)
 	for i := 0; i < len(texts) && err == nil; i++ {

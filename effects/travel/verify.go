@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,19 +24,23 @@ type Verified struct {
 
 	record *audit.Record
 	from   contents
-	work   spec.Change // as it was there
+	files  map[string]string // the blobs for the run's own folder, by their paths in it
+	work   spec.Change       // as it was there
 }
 
 // Verify checks a parcel against the remote's trusted branch, and any further commits whose specs are to count.
 // It runs nothing from it.
 func (t *Remote) Verify(ctx context.Context, p *Parcel, alsoTrust []string) (*Verified, error) {
 	if p.Cargo == "" {
-		return nil, errorf(machine.Refused, "`machine-fleet status` shows it", "run %s has not started%s", p.Run, prefixed(": ", p.Fleet.Detail))
+		return nil, machine.Errorf(machine.Refused, "`machine-fleet status` shows it", "run %s has not started%s", p.Run, prefixed(": ", p.Fleet.Detail))
 	} else if p.Stays != "" {
-		return nil, errorf(machine.Refused, "", "run %s has gone on in the clone of %s, and cannot leave it: %s", p.Run, p.Holder, p.Stays)
+		return nil, machine.Errorf(machine.Refused, "", "run %s has gone on in the clone of %s, and cannot leave it: %s", p.Run, p.Holder, p.Stays)
 	}
 	v, err := t.read(ctx, p)
 	if err != nil {
+		return nil, err
+	}
+	if v.files, err = t.runFiles(ctx, p); err != nil {
 		return nil, err
 	}
 	if v.Replayed, err = t.admit(ctx, v, alsoTrust); err != nil {
@@ -47,7 +52,7 @@ func (t *Remote) Verify(ctx context.Context, p *Parcel, alsoTrust []string) (*Ve
 	// Only the folders that are named are moved into this clone, so the run must have no other.
 	if v.work, err = whereabouts(v.Replayed.Pinned, v.Replayed.Snapshot); err != nil {
 		return nil, err
-	} else if dir := v.from.Checkout.Dir; dir != "" && !within(dir, v.work.Dir) || dir == "" && v.work.Dir != "" && p.Phase != machine.Final {
+	} else if dir := v.from.Checkout.Dir; dir != "" && !machine.Within(dir, v.work.Dir) || dir == "" && v.work.Dir != "" && p.Phase != machine.Final {
 		return nil, t.altered(p.Run, "by its journal it works in %q, but its files are those of %q", v.work.Dir, dir)
 	}
 	return v, nil
@@ -68,7 +73,7 @@ func (t *Remote) read(ctx context.Context, p *Parcel) (*Verified, error) {
 	} else if top[cargoDir].ID != p.Cargo {
 		return nil, t.altered(p.Run, "its cargo is not the one that its label names")
 	}
-	texts, err := t.git.Texts(ctx, p.Cargo+":"+recordFile, p.Cargo+":"+contentsFile)
+	texts, err := t.texts(ctx, p.Run, "record", maxCargo, p.Cargo+":"+recordFile, p.Cargo+":"+contentsFile)
 	if err != nil {
 		return nil, err
 	}
@@ -104,6 +109,20 @@ func (t *Remote) read(ctx context.Context, p *Parcel) (*Verified, error) {
 	return v, nil
 }
 
+func (t *Remote) runFiles(ctx context.Context, p *Parcel) (map[string]string, error) {
+	entries, err := t.git.Entries(ctx, p.Cargo+":"+filesDir)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string]string{}
+	for entry, blob := range entries {
+		if folder, name, _ := strings.Cut(entry, "-"); goesAlong(folder, name) && blob.Kind == "blob" {
+			files[filepath.Join(folder, name)] = blob.ID
+		}
+	}
+	return files, t.checkSize(ctx, p.Run, "output of checks", maxCargo, slices.Collect(maps.Values(files))...)
+}
+
 // HasFiles reports whether a parcel holds those of a checkout, or work that was discarded.
 func (t *Remote) HasFiles(ctx context.Context, p *Parcel) (bool, error) {
 	if p.Cargo == "" {
@@ -122,7 +141,7 @@ func (t *Remote) Work(ctx context.Context, v *Verified, change spec.Change) (_ s
 	c := v.from.Checkout
 	change.Tree, change.Base = cmp.Or(change.Tree, c.Tree), cmp.Or(change.Base, c.Head)
 	if change.Tree == "" || change.Base == "" {
-		return change, errorf(machine.Invalid, "", "run %s has no files to compare", v.Run)
+		return change, machine.Errorf(machine.Invalid, "", "run %s has no files to compare", v.Run)
 	}
 	if tip := t.onRemote(change.Upstream); tip != "" && c.Head != "" {
 		if _, err = t.git.FetchBranch(ctx, tip); err == nil {
@@ -137,9 +156,9 @@ func (t *Remote) Work(ctx context.Context, v *Verified, change spec.Change) (_ s
 func (v *Verified) Sign(ctx context.Context, in machine.Input, signer machine.Signer) (machine.Input, error) {
 	run := v.Replayed
 	if v.Decision != nil {
-		return in, errorf(machine.Refused, "`machine status "+v.Run+" --remote` shows the ways on", "run %s has a signed %s already, which its next holder carries out", v.Run, v.Decision.Kind)
+		return in, machine.Errorf(machine.Refused, "`machine status "+v.Run+" --remote` shows the ways on", "run %s has a signed %s already, which its next holder carries out", v.Run, v.Decision.Kind)
 	} else if !run.Signed {
-		return in, errorf(machine.Refused, "`machine pull "+v.Run+"` takes it, to decide here",
+		return in, machine.Errorf(machine.Refused, "`machine pull "+v.Run+"` takes it, to decide here",
 			"the spec of run %s has no approvers, and a yes at this terminal proves nothing to another host", v.Run)
 	}
 	in.Time = in.Time.UTC().Truncate(time.Second) // as it is journalled
@@ -154,14 +173,14 @@ func (v *Verified) Sign(ctx context.Context, in machine.Input, signer machine.Si
 func (v *Verified) checkDecision(ctx context.Context, in machine.Input) error {
 	run := v.Replayed
 	if in.Kind != machine.Approve && in.Kind != machine.Reject || !run.Signed {
-		return errorf(machine.Refused, "", "it is no signed approval or rejection")
+		return machine.Errorf(machine.Refused, "", "it is no signed approval or rejection")
 	}
 	for _, approvers := range slices.CompactFunc([][]string{run.Pinned.Approvers, run.Approvers}, slices.Equal) {
 		if len(approvers) > 0 {
 			if signers, err := machine.Verify(ctx, approvers, run.Pinned, run.Snapshot, in); err != nil {
 				return err
 			} else if !slices.Contains(signers, in.Signature.Signer) {
-				return errorf(machine.Refused, "", "it names %s as its signer, but the key is that of %s", in.Signature.Signer, signers[0])
+				return machine.Errorf(machine.Refused, "", "it names %s as its signer, but the key is that of %s", in.Signature.Signer, signers[0])
 			}
 		}
 	}

@@ -3,12 +3,12 @@ package hook
 import (
 	"cmp"
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/machine/machine/cmd/internal/harness"
-	"github.com/machine/machine/cmd/internal/paths"
 	"github.com/machine/machine/cmd/internal/view"
 	"github.com/machine/machine/effects/glob"
 	"github.com/machine/machine/machine"
@@ -85,9 +85,28 @@ func (g guard) write(path string) string {
 		return fmt.Sprintf("%s, and a change to %s would make the approval stale. %s", r.standing(), name, r.moves())
 	case len(r.View.Scope.Write) == 0:
 		return fmt.Sprintf("%s, where no file may change, so %s may not. %s", r.standing(), name, r.moves())
+	case g.isNoWork(r, path):
+		return ""
 	}
 	return fmt.Sprintf("%s, and %s is outside its scope. Write only to: %s. %s",
 		r.standing(), name, view.Clip(strings.Join(r.View.Scope.Write, ", "), 1000), r.moves())
+}
+
+// isNoWork reports whether git ignores path, which is then no part of the run's work.
+// A pattern may also cover what steers git or the agent, or the whole of the scope, and those stay closed.
+func (g guard) isNoWork(r *run, path string) bool {
+	top := g.checkoutOf(path)
+	first, _, _ := strings.Cut(below(top, path), "/")
+	steers := func(h harness.Harness) bool { return strings.HasPrefix(h.Settings, first+"/") || h.Servers == first }
+	if top == "" || first == ".git" || slices.ContainsFunc(harness.All, steers) {
+		return false
+	}
+	return g.ignores(top, path) && (r.dir() == top || !g.ignores(top, r.dir()))
+}
+
+// ignores reports whether git ignores any of some paths in the checkout at top.
+func (k *hook) ignores(top string, paths ...string) bool {
+	return exec.CommandContext(k.ctx, "git", append([]string{"-C", top, "check-ignore", "--"}, paths...)...).Run() == nil
 }
 
 // confines reports whether the run has a scope, or waits for an approval of the files as they are.
@@ -107,7 +126,7 @@ func (g guard) holders(path string) []*run {
 	var own, others []*run
 	top := g.checkoutOf(path)
 	for _, r := range g.runs {
-		if !r.confines() || !paths.Within(r.dir(), path) || g.checkoutOf(r.dir()) != top {
+		if !r.confines() || !machine.Within(r.dir(), path) || g.checkoutOf(r.dir()) != top {
 			continue
 		}
 		if r.own {
@@ -125,7 +144,7 @@ func (g guard) holders(path string) []*run {
 // protected objects to changes in the store, and in the specs while the conversation has a run.
 func (g guard) protected(path string) string {
 	own := g.first(func(r *run) bool { return r.own })
-	if paths.Within(physical(g.Place.State), path) {
+	if machine.Within(physical(g.Place.State), path) {
 		r := cmp.Or(own, g.runs[0])
 		return fmt.Sprintf("%s is in the store of runs, which only machine commands may change. %s. %s", path, r.standing(), r.moves())
 	}
@@ -133,7 +152,7 @@ func (g guard) protected(path string) string {
 		return ""
 	}
 	isSpec := func(top string) bool {
-		return top != "" && paths.Within(physical(filepath.Join(top, spec.Folder)), path)
+		return top != "" && machine.Within(physical(filepath.Join(top, spec.Folder)), path)
 	}
 	if !isSpec(g.Place.Root) && (!isSpec(g.checkoutOf(path)) || slices.ContainsFunc(g.holders(path), func(r *run) bool { return r.isAboutSpecs() })) {
 		return ""
@@ -144,7 +163,7 @@ func (g guard) protected(path string) string {
 
 // isAboutSpecs reports whether the scope names the specs' folder outright, as "**" does not.
 func (r *run) isAboutSpecs() bool {
-	return r.View.Scope != nil && slices.ContainsFunc(r.View.Scope.Write, func(glob string) bool { return paths.Within(spec.Folder, filepath.Clean(glob)) })
+	return r.View.Scope != nil && slices.ContainsFunc(r.View.Scope.Write, func(glob string) bool { return machine.Within(spec.Folder, filepath.Clean(glob)) })
 }
 
 func (g guard) read(path string) string {
@@ -156,7 +175,7 @@ func (g guard) read(path string) string {
 		dir := r.dir()
 		if !slices.Contains(holders, r) {
 			// The main checkout has the same files. An agent that works in the worktree may not read them there.
-			if dir = g.Place.Root; !r.own || !paths.Within(r.dir(), physical(g.Dir)) || g.checkoutOf(path) != dir {
+			if dir = g.Place.Root; !r.own || !machine.Within(r.dir(), physical(g.Dir)) || g.checkoutOf(path) != dir {
 				continue
 			}
 		}

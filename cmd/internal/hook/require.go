@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/machine/machine/cmd/internal/harness"
 	"github.com/machine/machine/cmd/internal/hook/shell"
-	"github.com/machine/machine/cmd/internal/paths"
 	"github.com/machine/machine/machine"
 )
 
@@ -125,13 +123,13 @@ func (q requirement) holds(path string) bool {
 	if _, absent := os.Lstat(path); absent != nil { // it may be an ignored folder that has yet to be made
 		names = append(names, path+"/")
 	}
-	return exec.CommandContext(q.ctx, "git", append([]string{"-C", top, "check-ignore", "--"}, names...)...).Run() != nil
+	return !q.ignores(top, names...)
 }
 
 // isCovered reports whether a run has the say over path.
 func (q requirement) isCovered(path string) bool {
 	return q.isFree() || slices.ContainsFunc(q.runs, func(r *run) bool {
-		return paths.Within(r.dir(), path) && q.checkoutOf(r.dir()) == q.checkoutOf(path) && (r.own || r.inWorktree())
+		return machine.Within(r.dir(), path) && q.checkoutOf(r.dir()) == q.checkoutOf(path) && (r.own || r.inWorktree())
 	})
 }
 

@@ -7,12 +7,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/machine/machine/cmd/internal/app"
+	"github.com/machine/machine/cmd/internal/argv"
 	"github.com/machine/machine/cmd/internal/caller"
 	"github.com/machine/machine/cmd/internal/view"
 	"github.com/machine/machine/spec"
@@ -81,7 +83,7 @@ func Serve(ctx context.Context, a app.App, version string) error {
 			return result, nil
 		})
 	}
-	if err := server.Run(ctx, &sdk.StdioTransport{}); ctx.Err() == nil {
+	if err := server.Run(ctx, transport(os.Stdin, os.Stdout)); ctx.Err() == nil {
 		return err
 	}
 	return nil
@@ -100,7 +102,9 @@ func (c *call) read(properties string) error {
 			return app.Invalid("%s takes no %q; the keys of a start or an event go in data", c.request.Params.Name, key)
 		}
 	}
-	if slices.Contains([]string{"null", "{}"}, string(c.Data)) {
+	if len(c.Data) > argv.MaxInput {
+		return app.Invalid("the data is larger than the limit of %d MiB", argv.MaxInput>>20)
+	} else if slices.Contains([]string{"null", "{}"}, string(c.Data)) {
 		c.Data = nil
 	}
 	return nil

@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"sync"
 )
@@ -34,7 +35,32 @@ func (m *memo) put(key, value string) {
 }
 
 func (r *Repo) fact(question ...string) string {
-	return r.common + "\x00" + strings.Join(question, "\x00")
+	// In a repository that is not plain, a commit may be replaced by another.
+	return fmt.Sprint(r.plain) + r.common + "\x00" + strings.Join(question, "\x00")
+}
+
+// learnCommit notes what the text of a commit object says.
+func (r *Repo) learnCommit(id, text string) {
+	var parents []string
+	for line := range strings.Lines(text) {
+		switch key, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " "); key {
+		case "tree":
+			facts.put(r.fact("tree", id), value)
+			facts.put(r.fact("tree", value), value)
+		case "parent":
+			parents = append(parents, value)
+		default:
+			facts.put(r.fact("parents", id), strings.Join(parents, " "))
+			return
+		}
+	}
+}
+
+// JustAfter reports whether the only parent of a commit id is known to be the given one.
+func (r *Repo) JustAfter(commit, parent string) bool {
+	r.readLoose(commit)
+	parents, _ := facts.get(r.fact("parents", commit))
+	return r.plain && parent != "" && parents == parent
 }
 
 // compare runs diff-tree on two ids.
@@ -56,7 +82,7 @@ func (r *Repo) compare(ctx context.Context, from, to string, flags ...string) (s
 	return out, err
 }
 
-// knownTree returns the tree of an id if git has told it, or else the id.
+// knownTree returns the tree of an id if that is known, or else the id.
 func (r *Repo) knownTree(id string) string {
 	if tree, ok := facts.get(r.fact("tree", id)); ok {
 		return tree

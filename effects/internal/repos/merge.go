@@ -8,6 +8,7 @@ import (
 
 	"github.com/machine/machine/effects/internal/git"
 	"github.com/machine/machine/effects/internal/intent"
+	"github.com/machine/machine/effects/internal/listing"
 	"github.com/machine/machine/effects/internal/proc"
 	"github.com/machine/machine/machine"
 )
@@ -146,7 +147,7 @@ func (m *merger) inspect(ctx context.Context) error {
 			}
 		}
 	}
-	m.out.Unpublished = listPaths(lost).Text
+	m.out.Unpublished = listing.Files(lost)
 	return nil
 }
 
@@ -165,6 +166,9 @@ func (m *merger) onlyInWorktree(ctx context.Context, s git.Submodule) (bool, err
 
 // shape makes the history that leads to the tree.
 func (m *merger) shape(ctx context.Context) (err error) {
+	if m.repo.JustAfter(m.Commit, m.out.Onto) {
+		return nil // it suits every style
+	}
 	var forbids string
 	if m.Style == "merge" && m.out.Status == "merged" || m.Style == "either" {
 		if forbids, err = m.repo.ForbidsMerges(ctx, m.Branch); err != nil {
@@ -195,7 +199,7 @@ func (m *merger) rebase(ctx context.Context) error {
 	}
 	tip, conflicts, err := m.repo.Rebase(ctx, m.out.Onto, commits)
 	if err != nil || tip == "" {
-		m.conflict(conflicts, "its commits do not apply one by one, in "+listPaths(conflicts).Text)
+		m.conflict(conflicts, "its commits do not apply one by one, in "+listing.Files(conflicts))
 		return err
 	}
 	tree, err := m.repo.Tree(ctx, tip)
