@@ -27,11 +27,13 @@ func (r *Repo) Contents(ctx context.Context, changes []Change) (before, after []
 	return before, after, err
 }
 
-// Holding gives the changes, which must be of plain files, with content in place of theirs.
+// Holding gives the changes, which must be of plain or deleted files, with content in place of theirs.
 func (r *Repo) Holding(ctx context.Context, content string, changes ...Change) (held []Change, err error) {
 	id, err := r.NewBlob(ctx, strings.NewReader(content))
 	for _, c := range changes {
-		c.id = id
+		if c.id = id; c.Deleted {
+			c.Deleted, c.mode = false, "100644"
+		}
 		held = append(held, c)
 	}
 	return held, err

@@ -53,7 +53,7 @@ func gitGraft(ctx context.Context, req machine.Request, with graftArgs) (out gra
 			doomed = append(doomed, c)
 		case with.Take.Has(c.Path):
 			taken = append(taken, c)
-		case c.IsFile() && with.Inline.Of.Has(c.Path):
+		case (c.IsFile() || c.Deleted) && with.Inline.Of.Has(c.Path):
 			split = append(split, c)
 		}
 	}
@@ -72,7 +72,7 @@ func gitGraft(ctx context.Context, req machine.Request, with graftArgs) (out gra
 func testsAlone(ctx context.Context, repo *git.Repo, languages []regions.Language, changes []git.Change) (alone []git.Change, err error) {
 	revisions, err := readRevisions(ctx, repo, languages, changes)
 	for _, r := range revisions {
-		// A new file that is declared must be there, if only with its tests.
+		// A new file that is declared must be there, if only with its tests. A deleted one loses only those.
 		if text := r.after.TestsOn(r.before); r.Added || text != r.before.Text() {
 			held, err := repo.Holding(ctx, text, r.Change)
 			if err != nil {
